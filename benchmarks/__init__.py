@@ -1,0 +1,1 @@
+"""Side-by-side timings. Run each module with ``./run python -m benchmarks.NAME``."""

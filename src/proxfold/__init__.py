@@ -1,0 +1,1 @@
+"""Unfolded sparse recovery for photothermal super resolution and compressed sensing."""

@@ -1,0 +1,1 @@
+"""Errors, validated settings, random streams and files: what every other layer needs."""

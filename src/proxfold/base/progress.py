@@ -1,0 +1,19 @@
+"""Progress of long work, as occasional lines on the ``proxfold`` logger."""
+
+import logging
+import time
+
+INTERVAL_S = 15.0
+
+
+class Progress:
+    """Logs a line at most every ``INTERVAL_S`` seconds, so that short work stays silent."""
+
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def report(self, message: str) -> None:
+        """Log the message, if the last one was long enough ago."""
+        if time.monotonic() - self._last >= INTERVAL_S:
+            logging.getLogger("proxfold").info(message)
+            self._last = time.monotonic()

@@ -1,0 +1,82 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+# Tests run in parallel, one to a core. This must be set before the numerical libraries load.
+for name in ("OPENBLAS_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"):
+    os.environ.setdefault(name, "1")
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Return a function that finds a reference file beside the checkout, or skips the test."""
+
+    def find(name):
+        path = ROOT.parent / "shared" / name
+        if not path.exists():
+            pytest.skip(f"needs ../shared/{name}, which is not part of the project")
+        return path
+
+    return find
+
+
+@pytest.fixture
+def proxfold(monkeypatch, capsys):
+    """Return a function that runs the command line in this process, as `subprocess.run` would."""
+    from proxfold.cli.main import main
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["proxfold", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        code = ended.value.code or 0
+        if isinstance(code, str):
+            code, err = 1, f"{err}{code}\n"
+        return subprocess.CompletedProcess(arguments, code, out, err)
+
+    return call
+
+
+class Workflow:
+    """A copy of the workflow, run on the tiny configuration in `tests/tiny`."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        for name in ("workflow", "profiles", "envs"):
+            shutil.copytree(ROOT / name, folder / name)
+        for name in ("Snakefile", "config.yaml"):
+            shutil.copy(ROOT / name, folder)
+
+    def __call__(self, *arguments, check=True):
+        tiny = sorted(map(str, (ROOT / "tests" / "tiny").glob("*.yaml")))
+        command = [sys.executable, "-m", "snakemake", *map(str, arguments), "--configfile", *tiny]
+        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+        assert not check or result.returncode == 0, result.stdout + result.stderr
+        return result
+
+
+@pytest.fixture(scope="session")
+def new_workflow(tmp_path_factory):
+    """Return a function that makes a fresh `Workflow`."""
+    return lambda: Workflow(tmp_path_factory.mktemp("workflow"))
+
+
+@pytest.fixture(scope="session")
+def tiny_workflow(new_workflow):
+    """One `Workflow` for all tests that only add results, so that each job runs once."""
+    return new_workflow()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "tiny_workflow" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("tiny_workflow"))
