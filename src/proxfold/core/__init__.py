@@ -1,0 +1,1 @@
+"""Operators, shrinkages, momentum, the one iteration, metrics and intervals."""

@@ -1,0 +1,37 @@
+"""The one place that knows which Keras backend runs, and compiles for it."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import keras
+import numpy as np
+from keras import ops
+
+Tensor: TypeAlias = Any
+"""A tensor of the active backend. Keras has no common type for them."""
+
+
+def compiled(function: Callable[..., Any], *, fuse: bool = False) -> Callable[..., Any]:
+    """Compile a pure function of tensors, once for each shape of its arguments.
+
+    Args:
+        function: Takes tensors or arrays. A Python number as an argument compiles it anew.
+        fuse: Ask TensorFlow for XLA, which pays where elementwise work dominates. JAX always fuses.
+    """
+    if keras.backend.backend() == "jax":
+        import jax
+
+        return jax.jit(function)
+    import tensorflow as tf
+
+    return tf.function(function, autograph=False, jit_compile=fuse)
+
+
+def tensor(values: Any) -> Tensor:
+    """Return values as a float32 tensor."""
+    return ops.convert_to_tensor(np.asarray(values, np.float32))
+
+
+def array(values: Tensor) -> np.ndarray:
+    """Return a tensor as a NumPy array, which may be read-only."""
+    return np.asarray(values)

@@ -1,0 +1,42 @@
+"""The proximal-gradient iteration behind every solver and unfolded network.
+
+    z  = xᵢ₋₁ + αᵢ (xᵢ₋₁ − xᵢ₋₂)       extrapolate
+    r  = Sᵢ z + Bᵢ y                    descend
+    xᵢ = ηᵢ(r)                          shrink
+
+BISTA, FISTA, the elastic net, LBISTA, ALISTA and LEFISTA differ only in these three parts, and in
+which of their parameters are learned.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from proxfold.core.backend import Tensor
+
+
+class Step(NamedTuple):
+    """One iteration, or one layer.
+
+    Attributes:
+        descend: z ↦ Sz + By, a gradient step on the data term or its learned stand-in.
+        shrink: η, the proximal map of the penalty.
+        momentum: α, or None for no extrapolation.
+    """
+
+    descend: Callable[[Tensor], Tensor]
+    shrink: Callable[[Tensor], Tensor]
+    momentum: Tensor | None = None
+
+    def __call__(self, current: Tensor, previous: Tensor) -> Tensor:
+        """Return the next iterate."""
+        if self.momentum is not None:
+            current = current + self.momentum * (current - previous)
+        return self.shrink(self.descend(current))
+
+
+def iterates(steps: Iterable[Step], start: Tensor) -> Iterator[Tensor]:
+    """Yield the iterate after each step."""
+    current = previous = start
+    for step in steps:
+        current, previous = step(current, previous), current
+        yield current

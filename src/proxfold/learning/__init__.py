@@ -1,0 +1,1 @@
+"""Unfolded networks, training schedules and model files."""

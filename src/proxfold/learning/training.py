@@ -1,0 +1,159 @@
+"""Training in stages with ``Model.fit``: resumable, and the same whether interrupted or not."""
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import keras
+
+from proxfold.base.archive import Format
+from proxfold.base.errors import DivergenceError
+from proxfold.base.progress import Progress
+from proxfold.learning.schedule import Joint
+
+Batch = tuple[Any, Any]
+"""Inputs and targets, as arrays or tuples of arrays."""
+
+CHECKPOINT = Format("proxfold checkpoint", version=1)
+CHECKPOINT_INTERVAL_S = 30.0
+ROUND_STEPS = 50
+
+
+@dataclass(frozen=True)
+class Stage:
+    """A stretch of training with one optimiser.
+
+    Attributes:
+        name: For progress lines and the history.
+        model: Compiled, with a fresh optimiser; the network itself or a view that shares weights.
+        steps: The most steps to take.
+        patience: Stop after this many steps without a better validation loss.
+    """
+
+    name: str
+    model: keras.Model
+    steps: int
+    patience: int | None = None
+
+
+@dataclass
+class _Position:
+    """How far training has come."""
+
+    stage: int = 0
+    stage_step: int = 0
+    step: int = 0
+    best_loss: float = math.inf
+    best_step: int = 0
+    history: list[dict[str, Any]] = field(default_factory=list)
+
+
+def joint_stage(model: keras.Model, schedule: Joint, loss: Any, name: str = "all layers") -> Stage:
+    """Compile a model for the fast schedule."""
+    warmup = schedule.steps // 20
+    rate = keras.optimizers.schedules.CosineDecay(
+        0.0 if warmup else schedule.learning_rate,
+        schedule.steps - warmup,
+        warmup_target=schedule.learning_rate if warmup else None,
+        warmup_steps=warmup,
+    )
+    optimizer = keras.optimizers.Adam(rate, beta_2=0.99, global_clipnorm=1.0)
+    model.compile(optimizer, loss)
+    return Stage(name, model, schedule.steps)
+
+
+def train(
+    network: keras.Model,
+    stages: Iterable[Stage],
+    batches: Callable[[int], Batch],
+    *,
+    validation: Batch | None = None,
+    checkpoint: Path | None = None,
+) -> list[dict[str, Any]]:
+    """Train a built network in place, and return its history: one record for each round of steps.
+
+    Args:
+        network: Holds every weight that the stages change.
+        stages: Consumed one at a time, so a generator may compile each when its turn comes.
+        batches: The batch of each step, counted over all stages. It must depend on nothing else.
+        validation: Needed by stages with patience.
+        checkpoint: Written now and then, and resumed from if it exists.
+    """
+    position, optimizer_state = _Position(), []
+    if checkpoint and checkpoint.exists():
+        header, arrays = CHECKPOINT.load(checkpoint)
+        position = _Position(**header["position"])
+        values = [arrays[str(i)] for i in range(len(arrays))]
+        network.set_weights(values[: len(network.weights)])
+        optimizer_state = values[len(network.weights) :]
+    supervisor = _Supervisor(network, position, validation, checkpoint)
+    for stage in itertools.islice(stages, position.stage, None):
+        if optimizer_state:
+            stage.model.optimizer.build(stage.model.trainable_variables)
+            stage.model.optimizer.set_weights(optimizer_state)
+            optimizer_state = []
+        supervisor.run(stage, batches)
+    return position.history
+
+
+class _Supervisor(keras.callbacks.Callback):
+    """Runs a stage in rounds, and after each one validates, reports and saves."""
+
+    def __init__(
+        self,
+        network: keras.Model,
+        position: _Position,
+        validation: Batch | None,
+        checkpoint: Path | None,
+    ) -> None:
+        super().__init__()
+        self.network, self.position = network, position
+        self.validation, self.checkpoint = validation, checkpoint
+        self.progress, self.saved_at = Progress(), time.monotonic()
+
+    def run(self, stage: Stage, batches: Callable[[int], Batch]) -> None:
+        at, self.stage = self.position, stage
+        while (left := stage.steps - at.stage_step) > 0 and not self._out_of_patience():
+            self.round_steps = min(ROUND_STEPS, stage.patience or left, left)
+            stage.model.fit(
+                (batches(step) for step in itertools.count(at.step)),
+                epochs=left // self.round_steps,
+                steps_per_epoch=self.round_steps,
+                callbacks=[self],
+                shuffle=False,
+                verbose=0,
+            )
+        at.stage, at.stage_step, at.best_loss, at.best_step = at.stage + 1, 0, math.inf, 0
+
+    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
+        at, stage, model = self.position, self.stage, self.model
+        at.step += self.round_steps
+        at.stage_step += self.round_steps
+        record: dict[str, Any] = {"stage": stage.name, "step": at.step, "loss": float(logs["loss"])}
+        if not math.isfinite(record["loss"]):
+            raise DivergenceError(
+                f"training diverged by step {at.step} ({stage.name}); lower learning_rate"
+            )
+        if self.validation is not None and stage.patience and stage.patience < stage.steps:
+            model.reset_metrics()
+            record["validation_loss"] = loss = float(model.test_on_batch(*self.validation))
+            if loss < at.best_loss:
+                at.best_loss, at.best_step = loss, at.stage_step
+        at.history.append(record)
+        model.stop_training = self._out_of_patience()
+        self.progress.report(
+            f"{stage.name}: step {at.stage_step} of {stage.steps}, loss {record['loss']:.4g}"
+        )
+        if self.checkpoint and time.monotonic() - self.saved_at >= CHECKPOINT_INTERVAL_S:
+            values = self.network.get_weights() + [v.numpy() for v in model.optimizer.variables]
+            arrays = {str(i): value for i, value in enumerate(values)}
+            CHECKPOINT.save(self.checkpoint, {"position": asdict(at)}, arrays)
+            self.saved_at = time.monotonic()
+
+    def _out_of_patience(self) -> bool:
+        at, patience = self.position, self.stage.patience
+        return patience is not None and at.stage_step - at.best_step >= patience
