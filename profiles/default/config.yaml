@@ -1,0 +1,7 @@
+# One job for each core of this machine. Snakemake finds this profile by itself.
+cores: all
+# Results are addressed by a digest of what made them, so Snakemake's own triggers add nothing.
+rerun-triggers: [mtime]
+rerun-incomplete: true
+scheduler: greedy
+quiet: [reason, host]

@@ -1,0 +1,1 @@
+"""The covariance network against the LBISTA paper's methods."""

@@ -1,0 +1,7 @@
+"""The ``covnet`` section of the configuration."""
+
+from proxfold.base.settings import Settings
+
+
+class CovnetConfig(Settings):
+    """The ``covnet`` section."""

@@ -1,0 +1,20 @@
+"""All experiments, by the name of their target."""
+
+from proxfold.paper.config import Config
+from proxfold.paper.covnet.plan import plan_covnet
+from proxfold.paper.gaussian.plan import plan_gaussian
+from proxfold.paper.images.plan import plan_images
+from proxfold.paper.jobs.plan import Plan
+from proxfold.paper.photothermal.plan import plan_photothermal
+from proxfold.paper.recordings.plan import plan_recordings
+
+
+def plan_experiments(config: Config) -> dict[str, Plan]:
+    """Return each experiment's plan."""
+    return {
+        "gaussian": plan_gaussian(config),
+        "photothermal": plan_photothermal(config),
+        "covnet": plan_covnet(config),
+        "images": plan_images(config),
+        "recordings": plan_recordings(config),
+    }

@@ -1,0 +1,7 @@
+"""The ``gaussian`` section of the configuration."""
+
+from proxfold.base.settings import Settings
+
+
+class GaussianConfig(Settings):
+    """The ``gaussian`` section."""

@@ -1,0 +1,1 @@
+"""The LEFISTA poster, and what improves on it."""

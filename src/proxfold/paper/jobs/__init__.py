@@ -1,0 +1,1 @@
+"""How jobs are declared, addressed by what makes them, and run."""

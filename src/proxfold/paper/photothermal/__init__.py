@@ -1,0 +1,1 @@
+"""Case 2 of the LBISTA paper, and its specimen."""

@@ -1,0 +1,7 @@
+"""The ``recordings`` section of the configuration."""
+
+from proxfold.base.settings import Settings
+
+
+class RecordingsConfig(Settings):
+    """The ``recordings`` section."""

@@ -1,0 +1,1 @@
+# Reports on a user's own recordings. The jobs are declared in proxfold.paper.recordings.plan.
