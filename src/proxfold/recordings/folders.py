@@ -1,0 +1,93 @@
+"""Lists the files of an input in natural order, so that 2 comes before 10."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from natsort import natsorted, ns
+
+from proxfold.base.errors import InputError
+from proxfold.recordings.opening import SUFFIXES, TEXT_SUFFIXES
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The files of an input.
+
+    Attributes:
+        groups: The files of each folder; one group unless there is a folder for each shot.
+        ignored: What lies among them and is not part of the recording.
+    """
+
+    groups: list[list[Path]]
+    ignored: list[Path]
+
+    @property
+    def files(self) -> list[Path]:
+        """All files, in order."""
+        return [file for group in self.groups for file in group]
+
+
+def list_input(inputs: Sequence[Path]) -> Listing:
+    """List one file, several files, or one or more folders of files or of folders."""
+    paths = _ordered(inputs)
+    for path in paths:
+        if not path.exists():
+            raise InputError(f"{path}: no such file or folder")
+    if len({path.resolve() for path in paths}) < len(paths):
+        raise InputError("the same file or folder is given twice")
+    if not any(path.is_dir() for path in paths):
+        return Listing([paths], [])
+    if not all(path.is_dir() for path in paths):
+        raise InputError("give either files or folders as input, not both")
+    ignored: list[Path] = []
+    if len(paths) == 1:
+        folders = [entry for entry in _entries(paths[0]) if _holds_frames(entry)]
+        loose = [entry for entry in _entries(paths[0]) if _readable(entry)]
+        # Notes and tables lie beside folders of shots, and folders of results beside files.
+        if len(folders) > len(loose):
+            ignored, paths = (
+                [entry for entry in _entries(paths[0]) if entry not in folders],
+                folders,
+            )
+    groups = [_recordings_in(folder) for folder in paths]
+    for folder, group in zip(paths, groups, strict=True):
+        ignored += _ordered(set(_entries(folder)) - set(group))
+    return Listing(groups, ignored)
+
+
+def _ordered(paths: Sequence[Path] | set[Path]) -> list[Path]:
+    return natsorted(sorted(paths), alg=ns.PATH | ns.IGNORECASE)
+
+
+def _entries(folder: Path) -> list[Path]:
+    return _ordered([entry for entry in folder.iterdir() if not entry.name.startswith(".")])
+
+
+def _readable(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES and not path.is_dir()
+
+
+def _holds_frames(path: Path) -> bool:
+    is_result = (path / "report.html").exists() if path.is_dir() else True
+    return not is_result and any(map(_readable, path.iterdir()))
+
+
+def _recordings_in(folder: Path) -> list[Path]:
+    """Return the files of the folder's format, leaving out a few notes or tables beside them."""
+    kinds: dict[str, list[Path]] = {}
+    for file in filter(_readable, _entries(folder)):
+        kinds.setdefault(file.suffix.lower(), []).append(file)
+    if not kinds:
+        raise InputError(f"{folder}: holds no recordings; known are {', '.join(SUFFIXES)}")
+    main = max(kinds, key=lambda suffix: (len(kinds[suffix]), suffix not in TEXT_SUFFIXES))
+    for suffix, files in kinds.items():
+        beside = suffix in TEXT_SUFFIXES and (
+            main not in TEXT_SUFFIXES or 2 * len(files) < len(kinds[main])
+        )
+        if suffix != main and not beside:
+            raise InputError(
+                f"{folder}: holds both {main} and {suffix} files; name the ones to use, "
+                f"as in {folder / f'*{main}'}"
+            )
+    return kinds[main]

@@ -1,0 +1,166 @@
+"""Presents any input as shots of frames whose rows follow the stripes."""
+
+import functools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from proxfold.base.errors import InputError
+from proxfold.recordings.folders import list_input
+from proxfold.recordings.layout import Layout
+from proxfold.recordings.opening import TEXT_SUFFIXES, open_recording
+from proxfold.recordings.recording import IMAGE, Axis, Recording
+from proxfold.recordings.timing import timing_problems
+
+
+@dataclass(frozen=True)
+class Shot:
+    """One shot, still on disk.
+
+    Attributes:
+        name: Its file or folder, and its number if it shares a file.
+        read: Returns frames ``start`` to ``stop`` of the region of interest, as (frames, along the
+            stripes, across them).
+    """
+
+    name: str
+    read: Callable[[int, int], np.ndarray]
+
+
+class Shots:
+    """All shots of an input. Every binary file's header is checked before any pixel is read.
+
+    Attributes:
+        shape: Of each shot's region of interest: frames, along the stripes, across them.
+        unit: Of the values, where the files state it.
+    """
+
+    def __init__(self, inputs: Sequence[Path], layout: Layout) -> None:
+        self.layout, self.listing = layout, list_input(inputs)
+        files = self.listing.files
+        self._first = first = open_recording(files[0], layout.variable)
+        self.unit = first.unit
+        self._stored = self._stored_axes()
+        self._framewise = "frame" in layout.axes and "frame" not in self._stored
+        self._groups = self.listing.groups if self._framewise else [[file] for file in files]
+        if "frame" not in layout.axes and 1 < len(self.listing.groups) < len(files):
+            raise InputError(
+                f"{files[0].parent}: looks like a shot's frames, but axes has no frame"
+            )
+        self.shape = self._region(self._groups[0], first)
+        self._count = 0
+        for group in self._groups:
+            # Text has no header to check, and is parsed only once, when its turn comes.
+            lazy = group[0].suffix.lower() not in TEXT_SUFFIXES or "shot" in self._stored
+            recordings = [self._open(file) for file in group] if lazy else [first]
+            self._require_frames(group, recordings[0])
+            self._count += self._shots_in(recordings[0])
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Shot]:
+        for group in self._groups:
+            if self._framewise:
+                yield Shot(str(self._name(group)), functools.partial(self._read_files, group))
+                continue
+            recording = self._open(group[0])
+            self._require_frames(group, recording)
+            for number in range(self._shots_in(recording)):
+                name = f"{group[0]}, shot {number}" if "shot" in self._stored else str(group[0])
+                yield Shot(name, functools.partial(self._read, recording, number))
+
+    def remarks(self, frame_rate_hz: float | None) -> list[str]:
+        """Return what a user should know about how the input was understood."""
+        names = [path.name for path in self.listing.ignored if path.suffix not in (".yaml", ".yml")]
+        ignored = f"Not read as part of the recording: {', '.join(names[:10])}"
+        return [
+            *self._first.remarks,
+            *(timing_problems(self._first, frame_rate_hz) if frame_rate_hz else []),
+            *([f"{ignored}{' …' if len(names) > 10 else '.'}"] if names else []),
+        ]
+
+    @property
+    def _presented(self) -> tuple[Axis, ...]:
+        return ("frame", self.layout.along, self.layout.across)
+
+    def _stored_axes(self) -> tuple[Axis, ...]:
+        """Return the axes within each file: those that files and folders do not supply."""
+        axes, recording, files = list(self.layout.axes), self._first, self.listing.files
+        fault = (
+            f"{files[0]}: has shape {recording.shape}, which does not fit axes: [{', '.join(axes)}]"
+        )
+        supplied: tuple[Axis, ...] = ("shot", "frame") if len(files) > 1 else ("shot",)
+        for axis in supplied:
+            if len(axes) > len(recording.shape) and axis in axes:
+                axes.remove(axis)
+        if len(axes) != len(recording.shape):
+            raise InputError(fault)
+        # A camera's frames may be thermograms of successive shots.
+        as_frames = tuple("frame" if axis == "shot" else axis for axis in axes)
+        if recording.axes and len(axes) > 2 and as_frames != recording.axes:
+            raise InputError(f"{fault}; its axes are [{', '.join(recording.axes)}]")
+        return tuple(axes)
+
+    def _open(self, file: Path) -> Recording:
+        """Open a file, which must show the same images in the same unit as the first."""
+        first = self.listing.files[0]
+        recording = self._first if file == first else open_recording(file, self.layout.variable)
+        if recording.unit != self.unit:
+            raise InputError(f"{file}: is in {recording.unit}, but {first} is in {self.unit}")
+        sizes = zip(self._stored, recording.shape, self._first.shape, strict=False)
+        if len(recording.shape) != len(self._stored) or any(
+            size != usual for axis, size, usual in sizes if axis in IMAGE
+        ):
+            raise InputError(
+                f"{file}: has shape {recording.shape}, but {first} has {self._first.shape}"
+            )
+        return recording
+
+    def _region(self, group: list[Path], recording: Recording) -> tuple[int, ...]:
+        """Return the shape of a shot's region of interest, which must lie within the shot."""
+        sizes = {"frame": len(group), **dict(zip(self._stored, recording.shape, strict=True))}
+        shape = []
+        for axis in self._presented:
+            size = sizes.get(axis, 1)
+            start, stop = self.layout.span(axis) or (0, size)
+            if stop > size:
+                raise InputError(
+                    f"{self._name(group)}: has {size} {axis}s, too few for {axis}s: {[start, stop]}"
+                )
+            shape.append(stop - start)
+        return tuple(shape)
+
+    def _require_frames(self, group: list[Path], recording: Recording) -> None:
+        frames = self._region(group, recording)[0]
+        if frames != self.shape[0]:
+            raise InputError(
+                f"{self._name(group)}: has {frames} frames, but the first shot has "
+                f"{self.shape[0]}; unless some are missing in between, set `frames` to fewer"
+            )
+
+    def _name(self, group: list[Path]) -> Path:
+        return group[0].parent if self._framewise else group[0]
+
+    def _shots_in(self, recording: Recording) -> int:
+        return recording.shape[self._stored.index("shot")] if "shot" in self._stored else 1
+
+    def _read(self, recording: Recording, shot: int, start: int, stop: int) -> np.ndarray:
+        first = self.layout.origin("frame")
+        index: dict[Axis, int | slice] = {
+            "shot": shot,
+            "frame": slice(first + start, first + stop),
+            "row": slice(*self.layout.rows or (None,)),
+            "column": slice(*self.layout.columns or (None,)),
+        }
+        values = recording.read(tuple(index[axis] for axis in self._stored))
+        axes = [axis for axis in self._stored if axis != "shot"]
+        absent = [axis for axis in self._presented if axis not in axes]
+        values = values.reshape(values.shape + (1,) * len(absent))
+        return values.transpose([(axes + absent).index(axis) for axis in self._presented])
+
+    def _read_files(self, group: list[Path], start: int, stop: int) -> np.ndarray:
+        files = group[self.layout.origin("frame") :][start:stop]
+        return np.concatenate([self._read(self._open(file), 0, 0, 1) for file in files])

@@ -1,0 +1,73 @@
+import numpy as np
+import pytest
+
+from proxfold.base.errors import InputError
+from proxfold.recordings.opening import open_recording
+
+IMAGE = np.round(np.random.default_rng(0).normal(5, 10, (5, 6)), 2)
+IRBIS = (
+    "[Settings]\nShotRange=290,000;310,000\nTempUnit=°C\nImageWidth=6\nImageHeight=5\n\n[Data]\n"
+)
+
+
+def table(separator=",", point=".", cell="{}", end="\n", image=IMAGE):
+    rows = (separator.join(cell.format(v).replace(".", point) for v in row) for row in image)
+    return "".join(row + end for row in rows)
+
+
+def opened(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "frame.csv").write_bytes(text.encode(encoding))
+    return open_recording(tmp_path / "frame.csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table(),
+        "\ufeff" + table(end="\r\n"),
+        table(end="\r"),
+        table(end="\n\n") + ",,,,,\n",
+        table(", "),
+        table("  "),
+        table(" ", ","),
+        table("\t", ","),
+        table(";", ",", end=";\n"),
+        table(",", ",", cell='"{}"'),
+        table(";", cell='"{}"'),
+        table(cell="{:E}"),
+        "6,5\n" + table(),
+        "6;5;;;;\n" + table(";"),
+        "Plate 7, shot 12\nEmissivity,0.95\n\na,b,c,d,e,f\n" + table(),
+        ",0,1,2,3,4,5\n" + table(image=np.column_stack([np.arange(5), IMAGE])),
+        IRBIS + table(";", ",", end=";\n"),
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(text, tmp_path):
+    np.testing.assert_array_equal(opened(tmp_path, text).read(np.s_[:, :]), IMAGE)
+
+
+def test_irbis_states_its_unit_in_a_windows_code_page(tmp_path):
+    assert opened(tmp_path, IRBIS + table(";", end=";\n"), "cp1252").unit == "°C"
+
+
+def test_empty_cells_are_pixels_without_a_value(tmp_path):
+    values = opened(tmp_path, "1.5,2,3,4\n,,,4\n1,NaN,3,\n").read(np.s_[:, :])
+    np.testing.assert_array_equal(np.isnan(values), [[0, 0, 0, 0], [1, 1, 1, 0], [0, 1, 0, 1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (table().rsplit(",", 2)[0], "line 5 has 4 cells, not 6"),
+        (IRBIS + table(";", image=IMAGE[:4]), "says 6 × 5 pixels, and it holds 6 × 4"),
+        ("6,5\n" + table(image=IMAGE[:4]), "says 6 × 5 pixels"),
+        (table() + "1,2,#REF!,4,5,6\n", "line 6: '#REF!' is not a number"),
+        ("1.234,5;2.345,6;7,5\n" * 3, "decimals or thousands"),
+        ("1,234\t987\t1,002\n" * 3, "decimals or thousands"),
+        ("Just a note.\n", "no table of numbers"),
+        (table().encode("utf-16").decode("latin-1"), "save it as CSV UTF-8"),
+    ],
+)
+def test_a_table_that_is_unclear_says_why(text, words, tmp_path):
+    with pytest.raises(InputError, match=words):
+        opened(tmp_path, text)
