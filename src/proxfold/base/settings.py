@@ -3,10 +3,10 @@
 import difflib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from proxfold.base.errors import InputError
 
@@ -31,23 +31,18 @@ class Settings(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _known_keys_only(cls, values: Any) -> Any:
-        if isinstance(values, Mapping):
-            for key in values:
-                if key not in cls.model_fields:
-                    near = difflib.get_close_matches(str(key).lower(), cls.model_fields, n=1)
-                    hint = f"did you mean {near[0]}?" if near else ", ".join(cls.model_fields)
-                    raise ValueError(f"unknown key {key!r} ({'' if near else 'known: '}{hint})")
+    def _check_keys(cls, values: Any) -> Any:
+        fields = cls.model_fields
+        for key, value in values.items() if isinstance(values, Mapping) else ():
+            if key not in fields:
+                near = difflib.get_close_matches(str(key).lower(), fields, n=1)
+                hint = f"did you mean {near[0]}?" if near else f"known: {', '.join(fields)}"
+                raise ValueError(f"unknown key {key!r} ({hint})")
+            # YAML reads `yes` and `on` as True, which pydantic would take for the number 1.
+            kind = fields[key].annotation
+            if isinstance(value, bool) and bool not in (kind, *get_args(kind)):
+                raise ValueError(f"{key} cannot be {str(value).lower()}")
         return values
-
-    @field_validator("*", mode="wrap")
-    @classmethod
-    def _no_truth_value_as_number(cls, value: Any, validate: Any) -> Any:
-        # YAML reads `yes` and `on` as True, which pydantic would take for the number 1.
-        result = validate(value)
-        if isinstance(value, bool) and not isinstance(result, bool):
-            raise ValueError(f"expected a number, got {str(value).lower()}")
-        return result
 
 
 def _describe(fault: Mapping[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """The one place that knows which Keras backend runs, and compiles for it."""
 
+import functools
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -24,7 +25,8 @@ def compiled(function: Callable[..., Any], *, fuse: bool = False) -> Callable[..
         return jax.jit(function)
     import tensorflow as tf
 
-    return tf.function(function, autograph=False, jit_compile=fuse)
+    # As a partial it is counted by itself, and many solvers raise no false alarm of retracing.
+    return tf.function(functools.partial(function), autograph=False, jit_compile=fuse)
 
 
 def tensor(values: Any) -> Tensor:
