@@ -1,0 +1,1 @@
+"""Photothermal super resolution: the heat model, simulated scenes and reconstruction."""
