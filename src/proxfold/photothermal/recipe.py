@@ -1,0 +1,41 @@
+"""Everything that determines a trained LBISTA network for thermograms."""
+
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+
+from proxfold.base.settings import Settings
+from proxfold.learning.architecture import Architecture
+from proxfold.learning.schedule import Schedule
+from proxfold.photothermal.problem import Problem
+
+MODEL_KIND = "lbista"
+
+
+class Filters(Settings):
+    """How S and B start, and how free they are. The defaults are the paper's.
+
+    Attributes:
+        step: 2γ of the start B = 2γΦ, S = E − B ∗ Φ.
+        threshold: The initial λ of that start.
+        wiener: Start from a Wiener filter instead, and learn each parameter in units of its size.
+        bands: S is a multiple of the identity above this many times Q modes. None frees all.
+    """
+
+    step: PositiveFloat = 2**0.5
+    threshold: PositiveFloat = 0.004
+    wiener: bool = False
+    bands: PositiveFloat | None = None
+
+
+class Recipe(Settings):
+    """A network and its training.
+
+    Attributes:
+        directions: Train on this many combinations of the shots. None keeps them all.
+    """
+
+    problem: Problem
+    architecture: Architecture
+    filters: Filters = Filters()
+    schedule: Schedule
+    directions: PositiveInt | None = None
+    seed: NonNegativeInt
