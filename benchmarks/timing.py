@@ -21,7 +21,6 @@ def side_by_side(
     medians = {name: statistics.median(times[1:]) for name, times in samples.items()}
     print(title)
     for name, seconds in medians.items():
-        print(
-            f"  {name:<44}{1000 * seconds:>11.2f} ms{seconds / next(iter(medians.values())):>8.1f} ×"
-        )
+        ratio = seconds / next(iter(medians.values()))
+        print(f"  {name:<44}{1000 * seconds:>11.2f} ms{ratio:>8.1f} ×")
     return medians

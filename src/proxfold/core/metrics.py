@@ -16,6 +16,10 @@ class Interval:
     low: np.ndarray
     high: np.ndarray
 
+    def in_db(self) -> str:
+        """Return a single estimate in decibels as text."""
+        return f"{self.value:.2f} dB ({self.low:.2f} to {self.high:.2f})"
+
 
 def decibels(ratio: np.ndarray) -> np.ndarray:
     """Return 10 log₁₀ of a ratio of energies."""

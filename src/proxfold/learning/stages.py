@@ -31,9 +31,9 @@ def _layer_by_layer(network: Unfolded, schedule: Layerwise) -> Iterator[Stage]:
     # An untied network's estimate at depth 0 is zero, with nothing to refine.
     for depth in range(0 if network.architecture.tied else 1, network.architecture.layers + 1):
         if own := network.own_parameters(depth):
-            view = _View(network, depth, own, schedule.learning_rate)
+            view = Truncated(network, depth, own, schedule.learning_rate)
             yield Stage(f"layer {depth}", view, schedule.steps, schedule.patience)
-        view = _View(network, depth, network.used_parameters(depth), schedule.learning_rate)
+        view = Truncated(network, depth, network.used_parameters(depth), schedule.learning_rate)
         for factor in schedule.refinements:
             view.restart(schedule.learning_rate * factor)
             name = f"layer {depth}, refinement {factor:g}"
@@ -47,7 +47,7 @@ def _train_only(network: Unfolded, parameters: Sequence[Parameter]) -> None:
         parameter.multiple.trainable = True
 
 
-class _View(keras.Model):
+class Truncated(keras.Model):
     """A network's first layers, compiled to train some of their parameters."""
 
     def __init__(

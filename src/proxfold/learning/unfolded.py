@@ -16,7 +16,15 @@ from proxfold.learning.parameter import Parameter
 
 
 class Descent(keras.Layer):
-    """The learned linear part of a layer, x ↦ Sx + By. Each application has its own."""
+    """The learned linear part of a layer, x ↦ Sx + By. Each application has its own.
+
+    Attributes:
+        start_parameters: Those of B.
+        parameters: Those of B and S.
+    """
+
+    start_parameters: list[Parameter]
+    parameters: list[Parameter]
 
     def start(self, data: Tensor) -> Tensor:
         """Return By, which is the whole of it at x = 0."""
@@ -24,16 +32,6 @@ class Descent(keras.Layer):
 
     def bind(self, data: Tensor) -> Callable[[Tensor], Tensor]:
         """Return x ↦ Sx + By for this y."""
-        raise NotImplementedError
-
-    @property
-    def start_parameters(self) -> list[Parameter]:
-        """The parameters of B."""
-        raise NotImplementedError
-
-    @property
-    def parameters(self) -> list[Parameter]:
-        """The parameters of B and S."""
         raise NotImplementedError
 
 
@@ -106,4 +104,4 @@ class Unfolded(keras.Model):
 
     def _linear(self, depth: int) -> list[Parameter]:
         descent = self.descents[0 if self.architecture.tied else depth - 1]
-        return descent.parameters if depth > 1 else descent.start_parameters
+        return list(descent.parameters if depth > 1 else descent.start_parameters)

@@ -1,4 +1,4 @@
-"""S and B as convolutions: one learned gain for each cosine mode."""
+"""S and B as convolutions, learned as gains on the cosine modes."""
 
 from collections.abc import Callable
 
@@ -11,77 +11,96 @@ from proxfold.core.operators import times_matrix
 from proxfold.learning.parameter import Parameter
 from proxfold.learning.unfolded import Descent
 
+_KNOTS = 16
+
 
 class Cosines:
-    """The transform to and from the lowest modes, shared by all layers."""
+    """The transform to and from the lowest R modes, shared by all layers."""
 
     def __init__(self, modes: int, columns: int) -> None:
         basis = cosine_basis(modes, columns)
-        self.modes, self.columns = modes, columns
-        self._basis, self._transposed = tensor(basis), tensor(basis.T)
-
-    def analyse(self, signal: Tensor) -> Tensor:
-        """Map (..., columns) to (..., modes)."""
-        return times_matrix(signal, self._transposed)
+        self.modes, self._basis, self._transposed = modes, tensor(basis), tensor(basis.T)
 
     def synthesise(self, modes: Tensor) -> Tensor:
-        """Map the lowest few or all of the modes to (..., columns)."""
+        """Map R or fewer modes to (..., columns)."""
         return times_matrix(modes, self._basis[: modes.shape[-1]])
 
+    def filtered(self, signal: Tensor, gains: Tensor, offset: Tensor) -> Tensor:
+        """Multiply a signal's R modes by gains and add an offset, in one pair of transforms."""
+        return self.synthesise(gains * times_matrix(signal, self._transposed) + offset)
 
-class FilterDescent(Descent):
-    """S ∗ x + B ∗ y, with B in the data's Q modes and S = s E + a correction in the lowest R.
+    def padded(self, modes: Tensor) -> Tensor:
+        """Fill the last axis up to R modes with zeros."""
+        widths = [(0, 0)] * (len(modes.shape) - 1) + [(0, self.modes - modes.shape[-1])]
+        return ops.pad(modes, widths)
+
+
+class FreeFilters(Descent):
+    """S ∗ x + B ∗ y as in the paper: a free gain for each mode, from B = 2γΦ and S = E − B ∗ Φ.
 
     Args:
-        cosines: Sets R, which is at least Q.
-        gains: Φ, with shape (Q,).
-        start: The initial B. S starts as E − B ∗ Φ.
-        conditioned: Learn B in units of its size, and S as what it adds to s E − B ∗ Φ. The filters
-            are as free as without, but a change of B no longer upsets the balance of the two.
+        cosines: S leaves the modes above its R as they are.
+        gains: Φ in the data's Q ≤ R modes.
+        step: 2γ.
     """
 
-    def __init__(
-        self, cosines: Cosines, gains: np.ndarray, start: np.ndarray, conditioned: bool
-    ) -> None:
+    def __init__(self, cosines: Cosines, gains: np.ndarray, step: float) -> None:
         super().__init__()
-        self.cosines, self._unused = cosines, cosines.modes - len(gains)
-        self.coupling = tensor(gains * conditioned)
-        import os
-
-        unit = (
-            np.maximum(start, float(os.environ.get("BU", 0.3)) * start.max())
-            if conditioned
-            else 1.0
-        )
-        self.b = Parameter(start, unit)
-        self.correction = Parameter(
-            np.pad((conditioned - 1) * start * gains, (0, self._unused)),
-            float(os.environ.get("SU", 1)) if conditioned else 1.0,
-        )
-        self.identity = Parameter(1.0, float(os.environ.get("IU", 1)))
-        self.built = True
+        self.cosines, self.built = cosines, True
+        self.b = Parameter(step * gains)
+        self.s = Parameter(1 - np.pad(step * gains**2, (0, cosines.modes - len(gains))))
+        self.start_parameters, self.parameters = [self.b], [self.b, self.s]
 
     def start(self, data: Tensor) -> Tensor:
         """Return B ∗ y."""
         return self.cosines.synthesise(self.b.value * data)
 
     def bind(self, data: Tensor) -> Callable[[Tensor], Tensor]:
-        """Return x ↦ S ∗ x + B ∗ y, for which one pair of transforms is enough."""
-        offset = self._padded(self.b.value * data)
-        correction = self.correction.value - self._padded(self.b.value * self.coupling)
-        cosines, identity = self.cosines, self.identity.value
-        return lambda x: identity * x + cosines.synthesise(correction * cosines.analyse(x) + offset)
+        """Return x ↦ S ∗ x + B ∗ y."""
+        offset, change = self.cosines.padded(self.b.value * data), self.s.value - 1
+        return lambda x: x + self.cosines.filtered(x, change, offset)
 
-    def _padded(self, modes: Tensor) -> Tensor:
-        return ops.pad(modes, [(0, 0)] * (len(modes.shape) - 1) + [(0, self._unused)])
 
-    @property
-    def start_parameters(self) -> list[Parameter]:
-        """The gains of B."""
-        return [self.b]
+class SmoothFilters(Descent):
+    """s x + B ∗ (y − Φ ∗ x) + D ∗ x, so that S = s E − B ∗ Φ + D. It trains many times faster.
 
-    @property
-    def parameters(self) -> list[Parameter]:
-        """The gains of B and S. Where S is free in every mode, s would be one too many."""
-        partial = self.cosines.modes < self.cosines.columns
-        return [self.b, self.correction, *[self.identity] * partial]
+    A change of B does not upset its balance with S. And the gains of B and D are linear between
+    knots: a kernel much shorter than the plate has smooth gains, and fewer parameters get less
+    noisy gradients.
+
+    Args:
+        cosines: D acts on its R modes.
+        gains: Φ in the data's Q ≤ R modes.
+        start: The initial B.
+    """
+
+    def __init__(self, cosines: Cosines, gains: np.ndarray, start: np.ndarray) -> None:
+        super().__init__()
+        self.cosines, self.built = cosines, True
+        knots = np.linspace(0, len(gains) - 1, min(_KNOTS, len(gains)))
+        self._gains, self._b_hats = tensor(gains), _hats(knots)
+        start = np.interp(knots, np.arange(len(start)), start)
+        self.b = Parameter(start, unit=np.maximum(start, 0.3 * start.max()))
+        # The knots of D thin out towards the high modes, which the data do not reach.
+        count = min(round(_KNOTS * np.sqrt(cosines.modes / len(gains))), cosines.modes)
+        self._d_hats = _hats((cosines.modes - 1) * np.linspace(0, 1, count) ** 1.5)
+        self.d = Parameter(np.zeros(count), unit=2.0)
+        self.identity = Parameter(1.0, unit=0.3)
+        self.start_parameters, self.parameters = [self.b], [self.b, self.d, self.identity]
+
+    def start(self, data: Tensor) -> Tensor:
+        """Return B ∗ y."""
+        return self.cosines.synthesise(times_matrix(self.b.value, self._b_hats) * data)
+
+    def bind(self, data: Tensor) -> Callable[[Tensor], Tensor]:
+        """Return x ↦ S ∗ x + B ∗ y."""
+        cosines, b = self.cosines, times_matrix(self.b.value, self._b_hats)
+        change = times_matrix(self.d.value, self._d_hats) - cosines.padded(b * self._gains)
+        offset, identity = cosines.padded(b * data), self.identity.value
+        return lambda x: identity * x + cosines.filtered(x, change, offset)
+
+
+def _hats(knots: np.ndarray) -> Tensor:
+    """Return the (knots, modes) matrix that interpolates from the first knot to the last."""
+    modes = np.arange(round(knots[-1]) + 1)
+    return tensor([np.interp(modes, knots, row) for row in np.eye(len(knots))])

@@ -16,7 +16,7 @@ class Filters(Settings):
     Attributes:
         step: 2γ of the start B = 2γΦ, S = E − B ∗ Φ.
         threshold: The initial λ of that start.
-        wiener: Start from a Wiener filter instead, and learn each parameter in units of its size.
+        wiener: Start from a Wiener filter instead, and learn smooth gains (``SmoothFilters``).
         bands: S is a multiple of the identity above this many times Q modes. None frees all.
     """
 

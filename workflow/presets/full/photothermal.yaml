@@ -1,1 +1,17 @@
-photothermal: {}
+photothermal:
+  fast_paths: true
+  structured: { fast: { steps: 1000, batch: 8, learning_rate: 0.03 }, bands: 2, directions: 32 }
+  uniform:
+    fast: { steps: 2000, batch: 8, learning_rate: 0.02 }
+    bands: 6
+    directions: 6
+    networks: # The rest of the authors' released networks
+      - { kind: lbfista, tied: true }
+      - { kind: lbfista, tied: false }
+      - { kind: elastic_net, tied: true }
+      - { kind: elastic_net, tied: false, effort: 2 }
+      - { kind: fast_elastic_net, tied: false, layers: 20, effort: 1.25 }
+  specimens: 20
+  baselines: { validation_sets: 10, test_sets: 250, specimen_steps: 3000, validation_specimens: 4 }
+  shortening: { steps: 0.02, batch: 0.06, learning_rate: 20 }
+  studies: { bands: 2, directions: 24 }

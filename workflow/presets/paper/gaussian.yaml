@@ -1,1 +1,3 @@
-gaussian: {}
+gaussian:
+  validation_sets: 250
+  fast: null

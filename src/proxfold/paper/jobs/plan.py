@@ -21,7 +21,10 @@ class Job:
     script: str
     label: str
     settings: Settings = field(default_factory=Settings)
-    inputs: Mapping[str, "Job | Path | Sequence[Job | Path]"] = field(default_factory=dict)
+    inputs: "Inputs" = field(default_factory=dict)
+
+
+Inputs = Mapping[str, Job | Path | Sequence[Job | Path]]
 
 
 @dataclass(frozen=True)

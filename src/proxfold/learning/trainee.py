@@ -1,0 +1,54 @@
+"""What the unfolded networks of both cases share: a recipe, its training and its file."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+from proxfold.base.settings import Settings
+from proxfold.base.streams import Stream
+from proxfold.learning.model_file import ModelFile
+from proxfold.learning.stages import stages_of
+from proxfold.learning.training import Batch, train
+from proxfold.learning.unfolded import Unfolded
+
+
+class Trainee(ABC):
+    """A recipe's network, at its initial values until it is trained or loaded."""
+
+    kind: ClassVar[str]
+    recipe_type: ClassVar[type[Settings]]
+
+    def __init__(self, recipe: Any) -> None:
+        self.recipe = recipe
+        self.network = self._build()
+
+    @abstractmethod
+    def _build(self) -> Unfolded:
+        """Return the network at its initial values."""
+
+    @abstractmethod
+    def batch(self, name: Stream, step: int) -> Batch:
+        """Return the data and the signals of one step."""
+
+    def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
+        """Train on fresh draws of the problem, and return the history."""
+        return train(
+            self.network,
+            stages_of(self.network, self.recipe.schedule),
+            lambda step: self.batch("training", step),
+            validation=self.batch("validation", 0),
+            checkpoint=checkpoint,
+        )
+
+    def save(self, path: str | Path) -> None:
+        """Store the network with its operator and its training settings."""
+        settings = self.recipe.model_dump(mode="json")
+        ModelFile(self.kind, settings, self.network.get_weights()).save(Path(path))
+
+    @classmethod
+    def load(cls, model: str | Path | ModelFile) -> Self:
+        """Build a stored network."""
+        file = model if isinstance(model, ModelFile) else ModelFile.load(model, cls.kind)
+        trainee = cls(cls.recipe_type.parse(file.settings, file.source))
+        file.restore(trainee.network)
+        return trainee

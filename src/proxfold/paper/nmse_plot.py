@@ -1,0 +1,53 @@
+"""Draws NMSE curves, with one name and one colour for each method throughout."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from proxfold.paper import style
+
+BANDS = (
+    "NMSE: mean of the test sets' decibels, as in the paper, in a band that holds 95% of the sets; "
+    "dashed, the pooled NMSE with its 95% interval."
+)
+METHODS = {
+    "bista": ("BISTA, paper's settings", style.RED),
+    "bista_tuned": ("BISTA, tuned", style.BROWN),
+    "fista": ("FISTA, tuned", style.GREEN),
+    "nonneg_fista": ("Non-negative FISTA, tuned", style.GREEN),
+    "lbista_tied": ("LBISTA, tied", style.BLUE),
+    "lbista_untied": ("LBISTA, untied", style.ORANGE),
+    "alista": ("Block ALISTA", style.PURPLE),
+    "known_support": ("Limit: support known", (0.0, 0.0, 0.0)),
+}
+
+
+def look(method: str) -> dict[str, object]:
+    """Return a method's ``label`` and ``color``."""
+    label, colour = METHODS.get(method, (method, style.GREY))
+    return {"label": label, "color": colour}
+
+
+def plot_pooled(axes: Axes, curve: pd.DataFrame, **options: object) -> None:
+    """Draw one method's pooled NMSE against its layers or steps, with the 95% interval."""
+    line = look(curve["method"].iloc[0]) | options
+    axes.plot("layers", "nmse_db", data=curve, **line)
+    band = {"color": line["color"], "alpha": 0.3, "linewidth": 0, "label": "_"}
+    axes.fill_between("layers", "ci_low_db", "ci_high_db", data=curve, **band)
+    axes.set_ylabel("NMSE (dB)")
+
+
+def plot_as_paper(axes: Axes, curves: pd.DataFrame, *methods: str) -> None:
+    """Draw the curves that ``BANDS`` describes."""
+    for method in methods:
+        curve, line = curves[curves["method"] == method], look(method)
+        axes.plot("layers", "mean_of_sets_db", data=curve, **line)
+        band = {"color": line["color"], "alpha": 0.13, "linewidth": 0, "label": "_"}
+        axes.fill_between("layers", "spread_low_db", "spread_high_db", data=curve, **band)
+        plot_pooled(axes, curve, linestyle="--", linewidth=0.8, label="_")
+    if curve["layers"].max() > 50:
+        axes.set(xscale="log", xlabel="Iteration")
+    else:
+        axes.set_xlabel("Layer")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.legend(loc="lower left")

@@ -1,0 +1,81 @@
+"""The classical solvers on case 2: with the paper's settings, and tuned on validation data."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from proxfold.base.streams import stream
+from proxfold.core.classical import ClassicalName
+from proxfold.core.operators import Blur
+from proxfold.core.solver import Solver
+from proxfold.paper.baseline import Baseline, tuned_threshold
+from proxfold.paper.nmse import Errors, step_counts
+from proxfold.paper.photothermal.sets import Sets, energy
+from proxfold.paper.photothermal.settings import Label, SpecimenBaselines
+from proxfold.paper.photothermal.specimens import Method, Specimens
+from proxfold.photothermal import self_tuned
+from proxfold.photothermal.measurement import Measurement
+from proxfold.photothermal.problem import Sampler
+from proxfold.photothermal.rotation import keep, rotate
+
+
+def score_baseline(baseline: Baseline, sets: Sets) -> tuple[list[Errors], np.ndarray]:
+    """Return a solver's errors on the test sets, and its first estimate."""
+    sampler, settings = Sampler(sets.settings.problem), baseline.solver
+    solver = Solver(Blur(sampler.gains, sampler.problem.columns), settings)
+
+    def estimates(modes: np.ndarray, counts: list[int], threshold: float) -> Iterator[np.ndarray]:
+        rotated, back = (keep if settings.nonnegative else rotate)(modes)
+        return map(back, solver.iterates(rotated, counts, threshold))
+
+    rngs = (stream(sets.settings.seed, "validation", 1, i) for i in range(baseline.validation_sets))
+    validation = [sampler.draw(rng) for rng in rngs]
+
+    def validation_error(threshold: float) -> float:
+        return sum(
+            energy(next(estimates(modes, [settings.steps], threshold)) - sampler.signal(*scene))
+            for *scene, modes in validation
+        )
+
+    threshold, counts = (
+        tuned_threshold(settings.threshold, validation_error),
+        step_counts(settings.steps),
+    )
+    method = partial(estimates, counts=counts, threshold=threshold)
+    results, example = sets.score(baseline.name, counts, method, baseline.test_sets)
+    return [result._replace(threshold=threshold) for result in results], example
+
+
+def specimen_baselines(settings: SpecimenBaselines) -> Iterator[tuple[Label, Method]]:
+    """Yield BISTA as in Figure 8, and the two solvers tuned on simulated validation specimens."""
+    yield Label(figure="8", panel="a", method="bista"), partial(_paper_bista, settings)
+    validation = Specimens.film(settings.validation, "validation")
+    tuned: dict[str, ClassicalName] = {"bista_tuned": "bista", "nonneg_fista": "nonneg_fista"}
+    for name, method in tuned.items():
+        run = partial(_self_tuned, method, settings.tuned_steps)
+        threshold = tuned_threshold(self_tuned.THRESHOLD, partial(_mismatch, run, validation))
+        change = f"{settings.tuned_steps} steps, threshold {threshold:.2g} × noise"
+        yield Label(figure="8", panel="b", method=name, change=change), partial(run, threshold)
+
+
+def _paper_bista(settings: SpecimenBaselines, measurement: Measurement) -> np.ndarray:
+    solver = Solver(
+        Blur(measurement.gains[: measurement.band], len(measurement.gains)), settings.paper
+    )
+    scale = measurement.scale_to(Sampler(settings.problem).typical_norm)
+    rotated, back = rotate(scale * measurement.modes[:, : measurement.band])
+    return back(solver(rotated)).mean(axis=0)
+
+
+def _self_tuned(
+    method: ClassicalName, steps: int, threshold: float, measurement: Measurement
+) -> np.ndarray:
+    signal = self_tuned.solve(measurement, method, steps, threshold)
+    return self_tuned.smoothed_pattern(measurement, signal)
+
+
+def _mismatch(run: partial[np.ndarray], specimens: Specimens, threshold: float) -> float:
+    """Return minus the mean cosine between pattern and stripes, which ignores their scale."""
+    patterns = [run(threshold, measurement) for measurement in specimens.measurements()]
+    return -float(np.mean([p @ specimens.truth / (np.linalg.norm(p) or 1) for p in patterns]))

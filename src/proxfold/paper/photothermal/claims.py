@@ -1,0 +1,160 @@
+"""What the LBISTA paper claims for case 2 and for its specimen, judged on our results."""
+
+from collections.abc import Callable, Iterator
+
+import pandas as pd
+
+from proxfold.paper.claims import Claim
+from proxfold.paper.nmse import paired_gain
+
+# One reconstruction is worse than another if its resolved pairs less its false calls fall short by
+# more than this; or, within that, if its Wasserstein distance is larger by this factor.
+PAIRS_MARGIN = 0.5
+DISTANCE_MARGIN = 1.2
+
+# A panel is known by its figure and its change; no change is the network of Table I.
+_Panel = tuple[int, str]
+_WORSE: tuple[tuple[str, str, list[_Panel], _Panel], ...] = (
+    (
+        "9 e, f",
+        "Tied: PNZ 0.03 is worse than 0.005",
+        [(9, "defect_pnz = 0.03")],
+        (9, "defect_pnz = 0.005"),
+    ),
+    (
+        "9 h",
+        "Tied: three layers with one small refinement are worse",
+        [(9, "layers = 3, refinements = {0.01}")],
+        (9, ""),
+    ),
+    (
+        "10 a",
+        "Untied: absorption {0.3, 0.7} is worse than {0, 1}",
+        [(10, "absorption = {0.3, 0.7}")],
+        (10, ""),
+    ),
+    ("10 b", "Untied: Maxiter 10000 is worse than 100000", [(10, "")], (10, "steps = 100000")),
+    ("10 c, d", "Untied: batch 100 is worse than 200", [(10, "batch = 100")], (10, "batch = 200")),
+    (
+        "10 e, f",
+        "Untied: defect widths of 0.5 and 2 mm are both worse than 1 mm",
+        [(10, "defect_width_mm = 0.5"), (10, "defect_width_mm = 2")],
+        (10, ""),
+    ),
+    (
+        "10 g, h",
+        "Untied: PNZ 0.03 is worse than 0.005",
+        [(10, "defect_pnz = 0.03")],
+        (10, "defect_pnz = 0.005"),
+    ),
+    ("9, 10", "Tied learning is worse than untied on the specimen", [(9, "")], (10, "")),
+)
+
+
+def convolution_claims(sets: pd.DataFrame) -> Iterator[Claim]:
+    """Judge Figure 5 by the paired gain on the signal, from each test set's errors."""
+    sets = sets[(sets["problem"] == "structured") & (sets["target"] == "signal")]
+    for method, rival, claim in (
+        ("lbista_tied", "bista", "Tied LBISTA ends at a lower NMSE than BISTA"),
+        ("lbista_tied", "bista_tuned", "The same against BISTA tuned on validation data"),
+        ("lbista_untied", "lbista_tied", "Untied learning ends at a lower NMSE than tied"),
+    ):
+        gain = paired_gain(sets, method, rival)
+        yield Claim(
+            "LBISTA Fig. 5",
+            f"{claim} (95% interval below 0)",
+            "lower",
+            gain.in_db(),
+            bool(gain.high < 0),
+        )
+    yield Claim(
+        "LBISTA Sec. III-B",
+        "A training step takes about 150 ms on a Quadro RTX 8000",
+        "150 ms",
+        "needs that GPU",
+        None,
+    )
+
+
+def specimen_claims(table: pd.DataFrame) -> Iterator[Claim]:
+    """Judge Figures 8 to 10 from the rows of ``specimen.csv``."""
+    table = table.fillna({"change": ""})
+    yield from _figure8(table[table["figure"] == 8].set_index("method"))
+    panels = {(row["figure"], row["change"]): row for _, row in table.iterrows()}
+
+    def judged(place: str, claim: str, keys: list[_Panel], holds: Callable[..., bool]) -> Claim:
+        if not panels.keys() >= set(keys):
+            return Claim(f"LBISTA Fig. {place}", claim, "by eye", "panel not configured", None)
+        rows = [panels[key] for key in keys]
+        measured = " against ".join(map(_scores, rows))
+        return Claim(
+            f"LBISTA Fig. {place}", claim, "by eye", f"{measured} ({rows[0]['data']})", holds(*rows)
+        )
+
+    yield judged(
+        "9 a, b",
+        "Tied: the batch size hardly matters (neither 100 nor 200 is worse)",
+        [(9, "batch = 100"), (9, "batch = 200")],
+        lambda small, large: not (is_worse(small, large) or is_worse(large, small)),
+    )
+    yield judged(
+        "9 d",
+        "Tied: a defect width of 2 mm resolves the closest pair (on most specimens)",
+        [(9, "defect_width_mm = 2")],
+        lambda row: row["closest_pair_resolved"] > 0.5,
+    )
+    yield judged(
+        "9 g",
+        "Tied: one refinement is enough (not worse than three)",
+        [(9, "refinements = {0.5}"), (9, "")],
+        lambda one, three: not is_worse(one, three),
+    )
+    for place, claim, worse, better in _WORSE:
+        yield judged(
+            place, claim, [*worse, better], lambda *r: all(is_worse(w, r[-1]) for w in r[:-1])
+        )
+
+
+def is_worse(row: pd.Series, other: pd.Series) -> bool:
+    """Compare two rows of ``specimen.csv`` by the margins above."""
+    ours, theirs = (r["resolved_pairs"] - r["false_calls"] for r in (row, other))
+    if abs(ours - theirs) > PAIRS_MARGIN:
+        return bool(ours < theirs)
+    return bool(row["wasserstein"] > DISTANCE_MARGIN * other["wasserstein"])
+
+
+def _figure8(rows: pd.DataFrame) -> Iterator[Claim]:
+    source, lbista, bista = "LBISTA Fig. 8", rows.loc["lbista_tied"], rows.loc["bista"]
+    data = f"({lbista['data']})"
+    pairs = lbista["resolved_pairs"], bista["resolved_pairs"]
+    yield Claim(
+        source,
+        "LBISTA resolves three of five pairs and BISTA one (at least 2.5, and at most 1.5)",
+        "3 and 1",
+        f"{pairs[0]:.1f} and {pairs[1]:.1f} {data}",
+        pairs[0] >= 2.5 and pairs[1] <= 1.5,
+    )
+    yield Claim(
+        source,
+        "LBISTA has a smaller Wasserstein distance than BISTA",
+        "smaller",
+        f"{lbista['wasserstein']:.4f} against {bista['wasserstein']:.4f} {data}",
+        lbista["wasserstein"] < bista["wasserstein"],
+    )
+    for rival, name in (
+        ("bista_tuned", "tuned BISTA"),
+        ("nonneg_fista", "tuned non-negative FISTA"),
+    ):
+        measured = f"{_scores(lbista)} against {_scores(rows.loc[rival])} {data}"
+        claim = f"LBISTA is better than the unlearned method, here {name}"
+        yield Claim(source, claim, "not compared", measured, is_worse(rows.loc[rival], lbista))
+    if lbista["data"] == "simulated":
+        claim = "The curves for the authors' own specimen"
+        yield Claim("LBISTA Fig. 6, 8 to 10", claim, "plots", "measurements not released", None)
+
+
+def _scores(row: pd.Series) -> str:
+    return (
+        f"{row['resolved_pairs']:.1f} pairs, {row['false_calls']:.1f} false calls, "
+        f"distance {row['wasserstein']:.3f}"
+    )

@@ -1,0 +1,102 @@
+"""Declares the jobs of case 2 that several products share."""
+
+from typing import Literal
+
+from proxfold.core.classical import Classical
+from proxfold.learning.architecture import Architecture
+from proxfold.paper.baseline import LONGEST_STEP, Baseline
+from proxfold.paper.config import Config
+from proxfold.paper.jobs.plan import Job
+from proxfold.paper.photothermal.config import Network, Study
+from proxfold.paper.photothermal.settings import SetsToDraw
+from proxfold.photothermal.problem import Problem, Scene
+from proxfold.photothermal.recipe import Recipe
+
+CaseName = Literal["structured", "uniform"]
+
+
+def problem_of(config: Config, scene: Scene) -> Problem:
+    """Return a scene on the configured plate, at the time of the maximum thermogram."""
+    section = config.photothermal
+    values = {
+        "plate": section.plate,
+        "columns": section.specimen.columns,
+        "times_s": [section.specimen.peak_time_s(section.plate)],
+        "scene": scene,
+        "band_limited": section.fast_paths,
+    }
+    return Problem.parse(values, "configuration: photothermal")
+
+
+def sets_job(config: Config, name: CaseName) -> Job:
+    """Return the job that draws a problem's test sets."""
+    case = config.photothermal.case(name)
+    settings = SetsToDraw(
+        name=name,
+        problem=problem_of(config, case.scene),
+        sets=config.photothermal.test_sets,
+        seed=config.seed,
+        pattern_seed=case.pattern_seed,
+    )
+    return Job("generate_test_sets", name, settings)
+
+
+def recipe_of(config: Config, name: CaseName, network: Network) -> Recipe:
+    """Return the recipe of a network for one of the two problems."""
+    section, case = config.photothermal, config.photothermal.case(name)
+    fast = case.fast and case.fast.changed(
+        {"steps": max(round(case.fast.steps * network.effort), 1)}
+    )
+    layers = network.layers or section.layers
+    return Recipe(
+        problem=problem_of(config, case.scene),
+        architecture=Architecture(kind=network.kind, tied=network.tied, layers=layers),
+        filters=section.filters(case.bands),
+        schedule=fast or section.shortening.applied(section.algorithm4.schedule(network.tied)),
+        directions=case.directions,
+        seed=config.seed,
+    )
+
+
+def study_recipe(config: Config, study: Study, tied: bool) -> Recipe:
+    """Return the recipe of a panel of Figure 9 or 10, which Algorithm 4 trains."""
+    section = config.photothermal
+    return Recipe(
+        problem=problem_of(config, study.scene),
+        architecture=Architecture(tied=tied, layers=study.layers),
+        filters=section.filters(section.studies.bands),
+        schedule=section.shortening.applied(study.schedule),
+        directions=section.studies.directions,
+        seed=config.seed,
+    )
+
+
+def training_job(label: str, recipe: Recipe) -> Job:
+    """Return the job that trains a recipe and writes ``model.npz``."""
+    return Job("train_lbista", f"{label}_{recipe.architecture.method}", recipe)
+
+
+def paper_bista(config: Config, steps: int) -> Classical:
+    """Return Algorithm 1 with the settings of Table I."""
+    bista = config.photothermal.bista
+    return Classical(method="bista", steps=steps, threshold=bista.threshold, step=2 * bista.gamma)
+
+
+def baseline_jobs(config: Config, name: CaseName) -> list[Job]:
+    """Return the jobs of the paper's BISTA, then of tuned BISTA and tuned non-negative FISTA."""
+    section = config.photothermal
+    paper = paper_bista(config, section.bista.steps)
+    effort = section.baselines.model_dump(include={"validation_sets", "test_sets"})
+    # Figure 5 shows the paper's BISTA on every test set of its problem.
+    scored = None if name == "structured" else section.baselines.test_sets
+    baselines = [
+        Baseline(name="bista", solver=paper, test_sets=scored),
+        Baseline(name="bista_tuned", solver=paper.changed({"step": LONGEST_STEP}), **effort),
+        Baseline(
+            name="nonneg_fista",
+            solver=paper.changed({"method": "nonneg_fista", "step": 1}),
+            **effort,
+        ),
+    ]
+    inputs = {"sets": sets_job(config, name)}
+    return [Job("solve_test_sets", f"{name}_{b.name}", b, inputs) for b in baselines]
