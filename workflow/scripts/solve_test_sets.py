@@ -1,19 +1,16 @@
-"""Tune a classical solver, if asked, and score it on a photothermal problem's test sets."""
+"""Tune classical solvers, if asked, and score them on a photothermal problem's test sets."""
 
-import numpy as np
-
-from proxfold.paper.baseline import Baseline
+from proxfold.paper.baseline import Baselines
 from proxfold.paper.jobs.running import Task, run
-from proxfold.paper.nmse import write_nmse
+from proxfold.paper.nmse import write_scores
 from proxfold.paper.photothermal.baselines import score_baseline
 from proxfold.paper.photothermal.sets import Sets
 
 
-def main(task: Task[Baseline]) -> None:
+def main(task: Task[Baselines]) -> None:
     sets = Sets.load(task.input("sets"))
-    results, example = score_baseline(task.settings, sets)
-    write_nmse(task.out, sets.settings.name, results)
-    np.savez(task.out / "examples.npz", allow_pickle=False, **{task.settings.name: example})
+    scores = [score_baseline(baseline, sets) for baseline in task.settings.baselines]
+    write_scores(task.out, sets.settings.name, scores)
 
 
-run(snakemake, Baseline, main)
+run(snakemake, Baselines, main)

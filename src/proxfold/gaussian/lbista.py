@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from proxfold.base.streams import Stream, stream
-from proxfold.core.backend import array, compiled
 from proxfold.core.operators import Dense
 from proxfold.gaussian.matrices import FreeDescent, ResidualDescent, analytic_weights
 from proxfold.gaussian.recipe import MODEL_KIND, Recipe
@@ -23,11 +22,10 @@ class Lbista(Trainee):
     def __init__(self, recipe: Recipe) -> None:
         self.matrix = recipe.problem.matrix()
         super().__init__(recipe)
-        self._all = compiled(lambda data: list(self.network.estimates(data)))
 
     def layers(self, data: np.ndarray) -> list[np.ndarray]:
         """Return the signals after each layer, for data of shape (sets, measurements)."""
-        return [array(estimate) for estimate in self._all(data.astype(np.float32))]
+        return self._estimates(data, every_layer=True)
 
     def batch(self, name: Stream, step: int) -> Batch:
         """Return Y and X."""

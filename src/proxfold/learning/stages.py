@@ -59,6 +59,7 @@ class Truncated(keras.Model):
         self.compile(keras.optimizers.Adam(learning_rate), half_squared_error)
 
     def call(self, data: Tensor) -> Tensor:
+        """Return the estimate at this depth."""
         return self.network.estimate(data, self.depth)
 
     def restart(self, learning_rate: float) -> None:

@@ -1,11 +1,16 @@
 """What the unfolded networks of both cases share: a recipe, its training and its file."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+import keras
+import numpy as np
+
 from proxfold.base.settings import Settings
 from proxfold.base.streams import Stream
+from proxfold.core.backend import Tensor, array, compiled
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.stages import stages_of
 from proxfold.learning.training import Batch, train
@@ -21,6 +26,7 @@ class Trainee(ABC):
     def __init__(self, recipe: Any) -> None:
         self.recipe = recipe
         self.network = self._build()
+        self._compiled: dict[bool, Callable[..., Any]] = {}
 
     @abstractmethod
     def _build(self) -> Unfolded:
@@ -32,6 +38,7 @@ class Trainee(ABC):
 
     def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
         """Train on fresh draws of the problem, and return the history."""
+        self._compiled.clear()
         return train(
             self.network,
             stages_of(self.network, self.recipe.schedule),
@@ -39,6 +46,19 @@ class Trainee(ABC):
             validation=self.batch("validation", 0),
             checkpoint=checkpoint,
         )
+
+    def _estimates(self, data: np.ndarray, every_layer: bool) -> list[np.ndarray]:
+        """Return each layer's estimate, or the last alone."""
+        if every_layer not in self._compiled:
+            # As constants, the weights' filters are worked out once and not in every call.
+            weights = list(zip(self.network.weights, self.network.get_weights(), strict=True))
+
+            def frozen(data: Tensor) -> list[Tensor]:
+                with keras.StatelessScope(weights):
+                    return list(self.network.estimates(data))[0 if every_layer else -1 :]
+
+            self._compiled[every_layer] = compiled(frozen)
+        return [array(x) for x in self._compiled[every_layer](np.asarray(data, np.float32))]
 
     def save(self, path: str | Path) -> None:
         """Store the network with its operator and its training settings."""

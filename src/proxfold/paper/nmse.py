@@ -48,6 +48,10 @@ class Errors(NamedTuple):
         )
 
 
+Scored = tuple[list[Errors], np.ndarray]
+"""One method's errors on each target, and its last estimate for the first test set."""
+
+
 def step_counts(steps: int) -> list[int]:
     """Return the steps at which a classical solver is scored: the first six, then ever fewer."""
     counts = np.geomspace(1, steps, 16).round().astype(int)
@@ -68,6 +72,13 @@ def write_nmse(folder: Path, problem: str, results: Sequence[Errors]) -> None:
         for r in results
     ]
     pd.concat(sets).assign(problem=problem).to_csv(folder / "sets.csv", index=False)
+
+
+def write_scores(folder: Path, problem: str, scores: Sequence[Scored]) -> None:
+    """Write the tables of ``write_nmse``, and the examples that the figures show."""
+    write_nmse(folder, problem, [result for results, _ in scores for result in results])
+    examples = {results[0].method: example for results, example in scores}
+    np.savez(folder / "examples.npz", allow_pickle=False, **examples)
 
 
 def final_errors(sets: pd.DataFrame, method: str, rival: str) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from proxfold.base.streams import Stream, stream
-from proxfold.core.backend import array, compiled
 from proxfold.learning.trainee import Trainee
 from proxfold.learning.training import Batch
 from proxfold.learning.unfolded import Unfolded
@@ -23,21 +22,19 @@ class Lbista(Trainee):
     recipe: Recipe
 
     def __init__(self, recipe: Recipe) -> None:
-        self.sampler = Sampler(recipe.problem)
+        self.sampler = Sampler(recipe.problem, recipe.filters.margin)
         super().__init__(recipe)
         self._rotate = keep if recipe.architecture.clips else rotate
-        self._last = compiled(self.network.call, fuse=True)
-        self._all = compiled(lambda data: list(self.network.estimates(data)))
 
     def __call__(self, modes: np.ndarray) -> np.ndarray:
         """Return the signal, (shots, columns), from modes of shape (shots, Q or more)."""
         rotated, back = self._rotate(self._in_band(modes))
-        return back(array(self._last(rotated)))
+        return back(*self._estimates(rotated, every_layer=False))
 
     def layers(self, modes: np.ndarray) -> list[np.ndarray]:
         """Return the signal after each layer."""
         rotated, back = self._rotate(self._in_band(modes))
-        return [back(array(estimate)) for estimate in self._all(rotated)]
+        return [back(estimate) for estimate in self._estimates(rotated, every_layer=True)]
 
     def measure(self, measurement: Measurement) -> np.ndarray:
         """Return the signal of thermograms in any unit of temperature."""

@@ -9,7 +9,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from proxfold.base.settings import Settings
 from proxfold.base.streams import stream
 from proxfold.core.cosine import cosine_basis
-from proxfold.photothermal.band import passband, signal_norm
+from proxfold.photothermal.band import MARGIN, passband, signal_norm
 from proxfold.photothermal.heat import blur_gains
 from proxfold.photothermal.plate import Plate
 
@@ -45,7 +45,7 @@ class Problem(Settings):
 
     Attributes:
         times_s: One time, as in the paper, or the frames that the matched filter combines.
-        band_limited: Keep only the modes that carry signal, which changes no result.
+        band_limited: Keep only the modes that carry signal.
     """
 
     plate: Plate
@@ -106,8 +106,8 @@ class Draw(NamedTuple):
 class Sampler:
     """Draws data sets of a problem by equation 4: Tᵐ = Φ ∗ (Iᵐ ∘ a) + noise."""
 
-    def __init__(self, problem: Problem) -> None:
-        self.problem = problem
+    def __init__(self, problem: Problem, margin: float = MARGIN) -> None:
+        self.problem, self._margin = problem, margin
 
     @cached_property
     def gains(self) -> np.ndarray:
@@ -115,8 +115,8 @@ class Sampler:
         problem = self.problem
         gains = blur_gains(problem.plate, problem.columns, problem.times_s)
         amplitude = problem.mean_heat * np.sqrt(problem.columns * problem.scene.shots)
-        band = passband(gains, problem.noise, amplitude) if problem.band_limited else len(gains)
-        return gains[:band].astype(np.float32)
+        band = passband(gains, problem.noise, amplitude, self._margin)
+        return gains[: band if problem.band_limited else None].astype(np.float32)
 
     def pattern(self, rng: np.random.Generator) -> np.ndarray:
         """Draw stripes. An empty pattern has no NMSE, and is drawn again."""

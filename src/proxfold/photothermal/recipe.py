@@ -1,10 +1,11 @@
 """Everything that determines a trained LBISTA network for thermograms."""
 
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from proxfold.base.settings import Settings
 from proxfold.learning.architecture import Architecture
 from proxfold.learning.schedule import Schedule
+from proxfold.photothermal.band import MARGIN
 from proxfold.photothermal.problem import Problem
 
 MODEL_KIND = "lbista"
@@ -18,12 +19,14 @@ class Filters(Settings):
         threshold: The initial λ of that start.
         wiener: Start from a Wiener filter instead, and learn smooth gains (``SmoothFilters``).
         bands: S is a multiple of the identity above this many times Q modes. None frees all.
+        margin: Sets Q; see ``passband``. A few layers draw on fewer modes than a solver does.
     """
 
     step: PositiveFloat = 2**0.5
     threshold: PositiveFloat = 0.004
     wiener: bool = False
     bands: PositiveFloat | None = None
+    margin: float = Field(default=MARGIN, ge=MARGIN)
 
 
 class Recipe(Settings):

@@ -1,6 +1,6 @@
 photothermal:
   fast_paths: true
-  structured: { fast: { steps: 1000, batch: 8, learning_rate: 0.03 }, bands: 2, directions: 32 }
+  structured: { fast: { steps: 1000, batch: 8, learning_rate: 0.03 }, bands: 2, margin: 1, directions: 32 }
   uniform:
     fast: { steps: 2000, batch: 8, learning_rate: 0.02 }
     bands: 6
@@ -14,4 +14,4 @@ photothermal:
   specimens: 20
   baselines: { validation_sets: 10, test_sets: 250, specimen_steps: 3000, validation_specimens: 4 }
   shortening: { steps: 0.02, batch: 0.06, learning_rate: 20 }
-  studies: { bands: 2, directions: 24 }
+  studies: { bands: 2, margin: 1, directions: 24 }

@@ -1,16 +1,14 @@
 """The classical solvers on case 1: with the paper's threshold, and tuned on validation data."""
 
-import numpy as np
-
 from proxfold.base.streams import stream
 from proxfold.core.operators import Dense
 from proxfold.core.solver import Solver
 from proxfold.paper.baseline import Baseline, tuned_threshold
 from proxfold.paper.gaussian.sets import Sets, energies
-from proxfold.paper.nmse import Errors, step_counts
+from proxfold.paper.nmse import Scored, step_counts
 
 
-def score_baseline(baseline: Baseline, sets: Sets) -> tuple[Errors, np.ndarray]:
+def score_baseline(baseline: Baseline, sets: Sets) -> Scored:
     """Return a solver's errors on the test sets, and its estimate of the first."""
     problem, threshold = sets.settings.problem, baseline.solver.threshold
     solver, counts = Solver(Dense(sets.matrix), baseline.solver), step_counts(baseline.solver.steps)
@@ -20,4 +18,4 @@ def score_baseline(baseline: Baseline, sets: Sets) -> tuple[Errors, np.ndarray]:
         threshold = tuned_threshold(threshold, lambda t: energies(solver(data, t) - signals).sum())
     estimates = list(solver.iterates(sets.draws.data, counts, threshold))
     errors = sets.score(baseline.name, counts, estimates)
-    return errors._replace(threshold=threshold), estimates[-1][0]
+    return [errors._replace(threshold=threshold)], estimates[-1][0]

@@ -10,7 +10,7 @@ from proxfold.core.classical import ClassicalName
 from proxfold.core.operators import Blur
 from proxfold.core.solver import Solver
 from proxfold.paper.baseline import Baseline, tuned_threshold
-from proxfold.paper.nmse import Errors, step_counts
+from proxfold.paper.nmse import Scored, step_counts
 from proxfold.paper.photothermal.sets import Sets, energy
 from proxfold.paper.photothermal.settings import Label, SpecimenBaselines
 from proxfold.paper.photothermal.specimens import Method, Specimens
@@ -20,7 +20,7 @@ from proxfold.photothermal.problem import Sampler
 from proxfold.photothermal.rotation import keep, rotate
 
 
-def score_baseline(baseline: Baseline, sets: Sets) -> tuple[list[Errors], np.ndarray]:
+def score_baseline(baseline: Baseline, sets: Sets) -> Scored:
     """Return a solver's errors on the test sets, and its first estimate."""
     sampler, settings = Sampler(sets.settings.problem), baseline.solver
     solver = Solver(Blur(sampler.gains, sampler.problem.columns), settings)

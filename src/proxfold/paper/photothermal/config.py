@@ -9,6 +9,7 @@ from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings, merged
 from proxfold.learning.architecture import Architecture
 from proxfold.learning.schedule import Joint, Layerwise
+from proxfold.photothermal.band import MARGIN
 from proxfold.photothermal.plate import Plate
 from proxfold.photothermal.problem import Scene
 from proxfold.photothermal.recipe import Filters
@@ -27,22 +28,26 @@ class Network(Architecture):
     effort: PositiveFloat = 1.0
 
 
-class Case(Settings):
+class FastPaths(Settings):
+    """How much of a problem a network sees. ``Filters`` and ``Recipe`` explain the keys."""
+
+    bands: PositiveFloat | None
+    margin: float = Field(default=MARGIN, ge=MARGIN)
+    directions: PositiveInt | None
+
+
+class Case(FastPaths):
     """One of the two problems, and the networks that are trained on it.
 
     Attributes:
         pattern_seed: See ``SetsToDraw``.
         fast: The joint schedule. None trains by Algorithm 4.
-        bands: See ``Filters``.
-        directions: See ``Recipe``.
     """
 
     scene: Scene
     pattern_seed: NonNegativeInt | None = None
     networks: tuple[Network, ...] = ()
     fast: Joint | None
-    bands: PositiveFloat | None
-    directions: PositiveInt | None
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -101,13 +106,11 @@ class Study(Settings):
     schedule: Layerwise
 
 
-class Studies(Settings):
+class Studies(FastPaths):
     """The panels of Figures 9 and 10, each an override of ``Study``, and the effort they get."""
 
     tied: tuple[dict[str, Any], ...] = Field(max_length=26)
     untied: tuple[dict[str, Any], ...] = Field(max_length=26)
-    bands: PositiveFloat | None
-    directions: PositiveInt | None
 
 
 class Baselines(Settings):
@@ -150,11 +153,11 @@ class PhotothermalConfig(Settings):
         """Return one of the two problems."""
         return self.structured if name == "structured" else self.uniform
 
-    def filters(self, bands: float | None) -> Filters:
+    def filters(self, paths: FastPaths) -> Filters:
         """Return how S and B start: from a Wiener filter, or as the paper has it."""
         if self.fast_paths:
-            return Filters(wiener=True, bands=bands)
-        return Filters(step=2 * self.bista.gamma, threshold=self.bista.threshold, bands=bands)
+            return Filters(wiener=True, bands=paths.bands, margin=paths.margin)
+        return Filters(step=2 * self.bista.gamma, threshold=self.bista.threshold, bands=paths.bands)
 
     def reference(self, tied: bool) -> Study:
         """Return Table I, which the panels depart from."""

@@ -4,7 +4,7 @@ from typing import Literal
 
 from proxfold.core.classical import Classical
 from proxfold.learning.architecture import Architecture
-from proxfold.paper.baseline import LONGEST_STEP, Baseline
+from proxfold.paper.baseline import LONGEST_STEP, Baseline, Baselines
 from proxfold.paper.config import Config
 from proxfold.paper.jobs.plan import Job
 from proxfold.paper.photothermal.config import Network, Study
@@ -51,7 +51,7 @@ def recipe_of(config: Config, name: CaseName, network: Network) -> Recipe:
     return Recipe(
         problem=problem_of(config, case.scene),
         architecture=Architecture(kind=network.kind, tied=network.tied, layers=layers),
-        filters=section.filters(case.bands),
+        filters=section.filters(case),
         schedule=fast or section.shortening.applied(section.algorithm4.schedule(network.tied)),
         directions=case.directions,
         seed=config.seed,
@@ -64,7 +64,7 @@ def study_recipe(config: Config, study: Study, tied: bool) -> Recipe:
     return Recipe(
         problem=problem_of(config, study.scene),
         architecture=Architecture(tied=tied, layers=study.layers),
-        filters=section.filters(section.studies.bands),
+        filters=section.filters(section.studies),
         schedule=section.shortening.applied(study.schedule),
         directions=section.studies.directions,
         seed=config.seed,
@@ -83,20 +83,25 @@ def paper_bista(config: Config, steps: int) -> Classical:
 
 
 def baseline_jobs(config: Config, name: CaseName) -> list[Job]:
-    """Return the jobs of the paper's BISTA, then of tuned BISTA and tuned non-negative FISTA."""
+    """Return the jobs of the paper's BISTA, tuned BISTA and tuned non-negative FISTA."""
     section = config.photothermal
     paper = paper_bista(config, section.bista.steps)
     effort = section.baselines.model_dump(include={"validation_sets", "test_sets"})
-    # Figure 5 shows the paper's BISTA on every test set of its problem.
-    scored = None if name == "structured" else section.baselines.test_sets
-    baselines = [
-        Baseline(name="bista", solver=paper, test_sets=scored),
+    fista = paper.changed({"method": "nonneg_fista", "step": 1})
+    tuned = (
         Baseline(name="bista_tuned", solver=paper.changed({"step": LONGEST_STEP}), **effort),
-        Baseline(
-            name="nonneg_fista",
-            solver=paper.changed({"method": "nonneg_fista", "step": 1}),
-            **effort,
-        ),
-    ]
+        Baseline(name="nonneg_fista", solver=fista, **effort),
+    )
+    groups: dict[str, tuple[Baseline, ...]]
+    if name == "structured":
+        # Figure 5 shows the paper's BISTA on every test set, and need not wait for the tuning.
+        groups = {"bista": (Baseline(name="bista", solver=paper),), "tuned": tuned}
+    else:
+        groups = {
+            "all": (Baseline(name="bista", solver=paper, test_sets=effort["test_sets"]), *tuned)
+        }
     inputs = {"sets": sets_job(config, name)}
-    return [Job("solve_test_sets", f"{name}_{b.name}", b, inputs) for b in baselines]
+    return [
+        Job("solve_test_sets", f"{name}_{label}", Baselines(baselines=group), inputs)
+        for label, group in groups.items()
+    ]

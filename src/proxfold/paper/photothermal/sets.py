@@ -9,7 +9,7 @@ import numpy as np
 
 from proxfold.base.progress import Progress
 from proxfold.base.streams import stream
-from proxfold.paper.nmse import Errors
+from proxfold.paper.nmse import Errors, Scored
 from proxfold.paper.photothermal.settings import SetsToDraw
 from proxfold.photothermal.problem import Draw, Sampler
 
@@ -58,7 +58,7 @@ class Sets:
         layers: Sequence[int],
         estimates: Callable[[np.ndarray], Iterable[np.ndarray]],
         limit: int | None = None,
-    ) -> tuple[list[Errors], np.ndarray]:
+    ) -> Scored:
         """Return the errors on both targets, and the last estimate of the first set.
 
         Args:

@@ -1,0 +1,133 @@
+import keras
+import numpy as np
+import pytest
+
+from proxfold.base.errors import DivergenceError, InputError
+from proxfold.gaussian.lbista import Lbista
+from proxfold.gaussian.recipe import Recipe
+from proxfold.learning import training
+from proxfold.learning.model_file import ModelFile
+from proxfold.learning.stages import stages_of
+
+PROBLEM = {"blocks": 6, "block_size": 2, "measurements": 8, "pnz": 0.3, "snr_db": 20, "seed": 0}
+JOINT = {"kind": "joint", "steps": 120, "batch": 4, "learning_rate": 0.01}
+LAYERWISE = JOINT | {"kind": "layerwise", "steps": 6, "refinements": [0.5, 0.1], "patience": 2}
+
+
+def network(schedule, tied=True, layers=2):
+    architecture = {"tied": tied, "layers": layers}
+    return Lbista(
+        Recipe(
+            problem=PROBLEM,
+            architecture=architecture,
+            matrices="paper",
+            threshold=0.1,
+            schedule=schedule,
+        )
+    )
+
+
+def stages(tied):
+    """Return each stage's name, learning rate and trained variables, under the paper's symbols."""
+    lbista = network(LAYERWISE, tied)
+    net = lbista.network
+    names = {id(p.multiple): f"λ{i}" for i, p in enumerate(net.thresholds)}
+    for i, descent in enumerate(net.descents):
+        names |= {id(descent.b.multiple): f"B{i}", id(descent.s.multiple): f"S{i}"}
+    return [
+        (
+            stage.name,
+            round(float(stage.model.optimizer.learning_rate), 6),
+            " ".join(sorted(names[id(weight)] for weight in stage.model.trainable_weights)),
+        )
+        for stage in stages_of(net, lbista.recipe.schedule)
+    ]
+
+
+def test_tied_stages_are_algorithm_4():
+    assert stages(tied=True) == [
+        ("layer 0, refinement 0.5", 0.005, "B0"),
+        ("layer 0, refinement 0.1", 0.001, "B0"),
+        ("layer 1", 0.01, "λ0"),
+        ("layer 1, refinement 0.5", 0.005, "B0 λ0"),
+        ("layer 1, refinement 0.1", 0.001, "B0 λ0"),
+        ("layer 2", 0.01, "λ1"),
+        ("layer 2, refinement 0.5", 0.005, "B0 S0 λ0 λ1"),
+        ("layer 2, refinement 0.1", 0.001, "B0 S0 λ0 λ1"),
+    ]
+
+
+def test_untied_stages_are_algorithm_4():
+    assert stages(tied=False)[3:5] == [
+        ("layer 2", 0.01, "B1 S1 λ1"),
+        ("layer 2, refinement 0.5", 0.005, "B0 B1 S1 λ0 λ1"),
+    ]
+
+
+def test_each_refinement_gets_a_fresh_adam():
+    lbista = network(LAYERWISE)
+    for _, stage in zip(range(2), stages_of(lbista.network, lbista.recipe.schedule), strict=False):
+        (weight,) = stage.model.trainable_weights
+        before = weight.numpy()
+        stage.model.train_on_batch(*lbista.batch("training", 0))
+        # Only Adam's very first step moves every weight by just the learning rate.
+        rate = float(stage.model.optimizer.learning_rate)
+        assert np.median(np.abs(weight.numpy() - before)) == pytest.approx(rate, rel=1e-3)
+
+
+def test_a_stage_ends_when_the_validation_loss_stops_falling():
+    model = keras.Sequential(
+        [keras.Input((1,)), keras.layers.Dense(1, use_bias=False, kernel_initializer="zeros")]
+    )
+    model.compile(keras.optimizers.SGD(0.01), "mse")
+    ones, steps = np.ones((1, 1), np.float32), []
+
+    def batches(step):
+        steps.append(step)
+        return ones, ones
+
+    # The weight passes 0.5, the best for validation, at step 34.
+    stage = training.Stage("only", model, steps=1000, patience=10)
+    history = training.train(model, [stage], batches, validation=(ones, ones / 2))
+    assert [record["step"] for record in history] == [10, 20, 30, 40]
+    assert steps[:40] == list(range(40))
+
+
+@pytest.mark.parametrize("schedule", [JOINT, LAYERWISE])
+def test_interrupted_training_resumes_to_the_same_weights(schedule, tmp_path, monkeypatch):
+    monkeypatch.setattr(training, "CHECKPOINT_INTERVAL_S", 0)
+    straight, broken, resumed = (network(schedule, layers=1) for _ in range(3))
+    history = straight.train()
+    save, saves = training.CHECKPOINT.save, []
+
+    def save_then_stop(_, *arguments):
+        saves.append(save(*arguments))
+        if len(saves) == len(history) - 1:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(type(training.CHECKPOINT), "save", save_then_stop)
+        with pytest.raises(KeyboardInterrupt):
+            broken.train(tmp_path / "checkpoint.npz")
+    drawn, batch = [], resumed.batch
+    resumed.batch = lambda name, step: drawn.append((name, step)) or batch(name, step)
+    assert resumed.train(tmp_path / "checkpoint.npz") == history
+    assert min(step for name, step in drawn if name == "training") == history[-2]["step"]
+    for ours, expected in zip(
+        resumed.network.get_weights(), straight.network.get_weights(), strict=True
+    ):
+        np.testing.assert_array_equal(ours, expected)
+
+
+def test_divergence_is_a_clear_error():
+    with pytest.raises(DivergenceError, match="lower learning_rate"):
+        network(JOINT | {"learning_rate": 1e30}).train()
+
+
+def test_a_model_of_another_kind_or_shape_is_refused(tmp_path):
+    network(JOINT).save(tmp_path / "model.npz")
+    file = ModelFile.load(tmp_path / "model.npz")
+    with pytest.raises(InputError, match="holds a lbista_gaussian model, not covnet"):
+        ModelFile.load(tmp_path / "model.npz", "covnet")
+    with pytest.raises(InputError, match="weights and settings differ"):
+        Lbista.load(ModelFile(file.kind, file.settings, file.weights[1:]))
