@@ -1,19 +1,31 @@
-"""From a measurement to the pattern of absorption, by any method."""
+"""From a measurement to the pattern of absorption and the defects in it, by any method."""
 
-from dataclasses import dataclass
+import functools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast, get_args
+from typing import TYPE_CHECKING, cast, get_args
 
 import numpy as np
+from scipy import fft
 
 from proxfold.base.errors import InputError
+from proxfold.base.files import sha256_of
 from proxfold.core.classical import ClassicalName
 from proxfold.learning.model_file import ModelFile
+from proxfold.photothermal import recipe as lbista_recipe
+from proxfold.photothermal.calls import Calls
 from proxfold.photothermal.compatibility import check_blur
+from proxfold.photothermal.covnet.recipe import MODEL_KIND, PlateRecipe
+from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.recipe import MODEL_KIND, Recipe
 
-DEFAULT_METHOD = "nonneg_fista"
+if TYPE_CHECKING:
+    from proxfold.photothermal.covnet.model import Covnet
+
+DEFAULT_METHOD = "covnet"
+FALLBACK_METHOD: ClassicalName = "nonneg_fista"
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,38 +35,135 @@ class Reconstruction:
     Attributes:
         method: The name of the method that ran.
         positions_mm: The centre of each pixel.
-        pattern: Absorbed heat, averaged over the shots and scaled to a largest value of 1.
+        pattern: From covnet, the probability of a stripe. From the others, the absorbed heat,
+            averaged over the shots and scaled to a largest value of 1.
+        residual: The rms of what the estimated heat leaves of the data's band, over the noise.
+            About 1 or less if the model fits.
+        calls: The defects and the stretches not inspected, or None.
+        no_calls: If there are no calls, one line that says why and what to do.
+        bands: The same for each band of rows. A band that is too noisy has a pattern of NaN.
     """
 
     method: str
     positions_mm: np.ndarray
     pattern: np.ndarray
+    residual: float
+    calls: Calls | None = None
+    no_calls: str | None = None
+    bands: tuple["Reconstruction", ...] = ()
+
+    @property
+    def map(self) -> np.ndarray:
+        """The patterns of the bands, (bands, columns); without bands, the one pattern."""
+        return np.stack([band.pattern for band in self.bands or [self]])
 
 
 def reconstruct(
-    measurement: Measurement, method: str | None = None, model: str | Path | None = None
+    measurement: Measurement,
+    method: str | None = None,
+    model: str | Path | None = None,
+    bands: Sequence[Measurement] = (),
 ) -> Reconstruction:
-    """Reconstruct with a classical method, which tunes itself, or with a trained model's file."""
+    """Reconstruct with the shipped covariance network, a classical method or a model's file.
+
+    Only a covariance network makes calls. Outside its trained range it makes none, and the pattern
+    comes from non-negative FISTA.
+
+    Args:
+        measurement: Of all rows together.
+        method: By default the model's, or else covnet.
+        model: A file from ``proxfold train`` or from the workflow.
+        bands: Measurements of bands of rows, for a map of the plate.
+    """
     # TensorFlow takes seconds to load, so each branch imports it only after its checks.
     method = method and method.lower()
-    if model is not None:
-        file = ModelFile.load(model, MODEL_KIND)
-        recipe = Recipe.parse(file.settings, file.source)
-        if method not in (None, recipe.architecture.method):
-            raise InputError(f"{model}: holds a {recipe.architecture.method} model, not {method}")
-        check_blur(recipe.problem, measurement, file.source)
-        from proxfold.photothermal.lbista import Lbista
-
-        method = recipe.architecture.method
-        pattern = Lbista.load(file).measure(measurement).mean(axis=0)
-    else:
-        method = method or DEFAULT_METHOD
+    if len({(each.plate, each.modes.shape) for each in (measurement, *bands)}) > 1:
+        raise InputError("each band of rows needs the plate, shots and columns of the whole")
+    if model is None and method not in (None, DEFAULT_METHOD):
         if method not in get_args(ClassicalName):
-            raise InputError(
-                f"method {method!r} is not one of {', '.join(get_args(ClassicalName))}; "
-                "a learned method needs its model file"
-            )
-        from proxfold.photothermal.self_tuned import smoothed_pattern, solve
+            known = ", ".join((DEFAULT_METHOD, *get_args(ClassicalName)))
+            raise InputError(f"method {method!r} is not one of {known}; others need a model file")
+        return _classical(measurement, bands, cast(ClassicalName, method))
+    path = Path(model or SHIPPED_MODEL)
+    file = ModelFile.load(path, MODEL_KIND, lbista_recipe.MODEL_KIND)
+    if file.kind != MODEL_KIND:
+        return _lbista(measurement, bands, file, method)
+    _check_method(file, DEFAULT_METHOD, method)
+    conditions = PlateRecipe.parse(file.settings, file.source).conditions
+    situation = Situation.of(measurement)
+    if objections := situation.objections(conditions):
+        reason = (
+            f"outside the model's trained range ({'; '.join(objections)}); make a model with "
+            f"`{situation.training_command()}` and pass it as --model"
+        )
+        return replace(_classical(measurement, bands, FALLBACK_METHOD), no_calls=reason)
+    whole, *parts = (
+        Reconstruction(DEFAULT_METHOD, measurement.positions_mm, pattern, residual, calls)
+        for pattern, calls, residual in _covnet(path, sha256_of(path))([measurement, *bands])
+    )
+    for index, band in enumerate(bands):
+        if objections := Situation.of(band).objections(conditions):
+            unknown, reason = np.full_like(whole.pattern, np.nan), "; ".join(objections)
+            parts[index] = replace(parts[index], pattern=unknown, calls=None, no_calls=reason)
+    return replace(whole, bands=tuple(parts))
 
-        pattern = smoothed_pattern(measurement, solve(measurement, cast(ClassicalName, method)))
-    return Reconstruction(method, measurement.positions_mm, pattern / (np.abs(pattern).max() or 1))
+
+@functools.lru_cache(maxsize=2)
+def _covnet(path: Path, digest: str) -> "Covnet":
+    """Build a network once for each content of its file."""
+    from proxfold.photothermal.covnet.model import Covnet
+
+    return Covnet(ModelFile.load(path))
+
+
+def _check_method(file: ModelFile, held: str, wanted: str | None) -> None:
+    if wanted not in (None, held):
+        raise InputError(f"{file.source}: holds a {held} model, not {wanted}")
+
+
+def _classical(
+    measurement: Measurement, bands: Sequence[Measurement], method: ClassicalName
+) -> Reconstruction:
+    from proxfold.photothermal.self_tuned import smoothed_pattern, solve
+
+    def estimate(data: Measurement) -> Reconstruction:
+        signal = solve(data, method)
+        return _of_signal(method, data, signal, smoothed_pattern(data, signal))
+
+    return _scaled(estimate(measurement), [estimate(band) for band in bands])
+
+
+def _lbista(
+    measurement: Measurement, bands: Sequence[Measurement], file: ModelFile, method: str | None
+) -> Reconstruction:
+    recipe = lbista_recipe.Recipe.parse(file.settings, file.source)
+    _check_method(file, recipe.architecture.method, method)
+    check_blur(recipe.problem, measurement, file.source)
+    from proxfold.photothermal.lbista import Lbista
+
+    network = Lbista.load(file)
+
+    def estimate(data: Measurement) -> Reconstruction:
+        signal = network.measure(data)
+        return _of_signal(recipe.architecture.method, data, signal, signal.mean(axis=0))
+
+    return _scaled(estimate(measurement), [estimate(band) for band in bands])
+
+
+def _of_signal(
+    method: str, data: Measurement, signal: np.ndarray, pattern: np.ndarray
+) -> Reconstruction:
+    misfit = (data.modes - data.gains * fft.dct(signal, norm="ortho"))[:, : data.band]
+    residual = float(np.sqrt(np.mean((misfit / data.noise) ** 2)))
+    reason = f"{method} gives no probabilities; only {DEFAULT_METHOD} makes calls"
+    return Reconstruction(method, data.positions_mm, pattern, residual, no_calls=reason)
+
+
+def _scaled(whole: Reconstruction, bands: list[Reconstruction]) -> Reconstruction:
+    """Scale to a largest value of 1, and all bands by one factor so that they can be compared."""
+    peak = max((np.abs(band.pattern).max() for band in bands), default=0) or 1
+    return replace(
+        whole,
+        pattern=whole.pattern / (np.abs(whole.pattern).max() or 1),
+        bands=tuple(replace(band, pattern=band.pattern / peak) for band in bands),
+    )

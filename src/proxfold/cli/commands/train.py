@@ -1,0 +1,62 @@
+"""``proxfold train``."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def train(
+    setup: Annotated[Path, typer.Option(metavar="FILE", help="The set-up file.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The model to write.")] = Path(
+        "model.npz"
+    ),
+    columns: Annotated[int | None, typer.Option(help="Pixels across the stripes.")] = None,
+    shots: Annotated[int | None, typer.Option(help="Shots in a recording.")] = None,
+    snr_db: Annotated[
+        float | None, typer.Option(help="Signal over noise, as `reconstruct` states it.")
+    ] = None,
+    duration_s: Annotated[
+        float | None, typer.Option(help="Length of a shot's video from the pulse's start.")
+    ] = None,
+    stripe_mm: Annotated[
+        tuple[float, float] | None, typer.Option(help="The narrowest and the widest stripe.")
+    ] = None,
+    steps: Annotated[int, typer.Option(help="Training steps.")] = 1000,
+    seed: Annotated[int, typer.Option(help="Of the random plates.")] = 1,
+) -> None:
+    """Adapt the shipped covariance network to one set-up, in a few minutes on a CPU."""
+    import tempfile
+
+    from proxfold.base.errors import InputError
+    from proxfold.inspection.setup import Setup
+    from proxfold.learning.model_file import ModelFile
+    from proxfold.photothermal.covnet.recipe import PlateRecipe
+    from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
+    from proxfold.photothermal.covnet.specialising import Wish
+
+    settings = Setup.load(setup)
+    values = settings.model_dump(include={"time_s", "frame_rate_hz"}) | {
+        "plate": settings.plate,
+        "columns": columns,
+        "shots": shots,
+        "snr_db": snr_db,
+        "duration_s": duration_s,
+        "stripe_mm": stripe_mm,
+        "steps": steps,
+        "seed": seed,
+    }
+    wish, shipped = Wish.parse(values, "train"), ModelFile.load(SHIPPED_MODEL)
+    recipe = wish.recipe(PlateRecipe.parse(shipped.settings, shipped.source).shape)
+    # A place that cannot be written must show before the minutes of training, not after them.
+    if out.is_dir() or out.resolve() == setup.resolve():
+        raise InputError(f"{out}: --out must name a new file, such as model.npz")
+    out.parent.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=out.parent).close()
+
+    from proxfold.photothermal.covnet.plate_training import train_for_plates
+
+    train_for_plates(recipe, shipped).save(out)
+    typer.echo(
+        f"Wrote {out}. Use it with: proxfold reconstruct INPUT --setup {setup} --model {out}"
+    )

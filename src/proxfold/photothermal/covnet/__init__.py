@@ -1,0 +1,1 @@
+"""The covariance network: sparse Bayesian learning on the moments of the shots, unfolded."""

@@ -1,0 +1,110 @@
+"""A trained covariance network, applied to measurements."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import special
+
+from proxfold.base.streams import stream
+from proxfold.core.backend import array, compiled, tensor
+from proxfold.core.cosine import cosine_basis
+from proxfold.learning.model_file import ModelFile
+from proxfold.photothermal.calls import Calls, call_defects
+from proxfold.photothermal.covnet.moments import (
+    CELLS_PER_MODE,
+    Moments,
+    Shots,
+    amplitudes,
+    cells_across,
+    moments_of,
+    resampled,
+    stacked,
+)
+from proxfold.photothermal.covnet.network import Network
+from proxfold.photothermal.covnet.recipe import PlateRecipe
+from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.measurement import Measurement
+
+# Compiling takes as long as about this many runs without it.
+_EAGER_RUNS = 2
+
+
+class Finding(NamedTuple):
+    """What the network makes of one measurement.
+
+    Attributes:
+        pattern: The probability of a stripe at each pixel.
+        residual: The rms of what the estimated heat leaves of the data, over the noise.
+    """
+
+    pattern: np.ndarray
+    calls: Calls
+    residual: float
+
+
+class Covnet:
+    """A model for a range of plates. It does not check that range; ``reconstruct`` does."""
+
+    def __init__(self, model: ModelFile) -> None:
+        self.recipe = PlateRecipe.parse(model.settings, model.source)
+        self._network = Network(self.recipe.shape, stream(0, "weights"))
+        model.restore(self._network)
+        self._compiled, self._shapes = compiled(self._network.unfold), list[tuple[int, ...]]()
+
+    def __call__(self, measurements: Sequence[Measurement]) -> list[Finding]:
+        """Reconstruct measurements that have the same plate and the same number of columns."""
+        plate, columns = measurements[0].plate, len(measurements[0].gains)
+        width_mm = columns * plate.pixel_mm
+        cells = cells_across(width_mm / plate.thickness_mm)
+        shots = [self._shots(measurement, cells) for measurement in measurements]
+        moments = [moments_of(each, *amplitudes(each, cells)) for each in shots]
+        logits, means, variances = self._run(stacked(moments))
+        step_mm = width_mm / logits.shape[2]
+        return [
+            Finding(
+                resampled(stripe, columns),
+                call_defects(stripe, light, step_mm, max(step_mm, plate.pixel_mm) / 2),
+                _residual(moments[i], means[:, i], variances[:, i], len(shots[i].modes)),
+            )
+            for i, (stripe, light) in enumerate(special.expit(logits[:, -1].swapaxes(1, 2)))
+        ]
+
+    def _run(self, inputs: tuple[np.ndarray, ...]) -> list[np.ndarray]:
+        shape = inputs[0].shape
+        run = self._compiled
+        if self._shapes.count(shape) < _EAGER_RUNS:
+            self._shapes.append(shape)
+            run = self._network.unfold
+        return [array(part).astype(float) for part in run(tuple(map(tensor, inputs)))]
+
+    def _shots(self, measurement: Measurement, cells: int) -> Shots:
+        """Keep the network's modes. Their scale does not matter, since the noise shares it."""
+        noise = max(measurement.noise, _floor(measurement, self.recipe.conditions.snr_db[1]))
+        mean_noise = max(noise / np.sqrt(len(measurement.modes)), _fixed_pattern(measurement))
+        shots = Shots(measurement.modes, measurement.gains, noise, mean_noise)
+        return shots.lowest(cells // CELLS_PER_MODE)
+
+
+def _floor(measurement: Measurement, snr_db: float) -> float:
+    """Return the noise that would give this signal-to-noise ratio."""
+    return measurement.noise * 10 ** ((Situation.of(measurement).snr_db - snr_db) / 20)
+
+
+def _fixed_pattern(measurement: Measurement) -> float:
+    """Return the noise in the mean of the shots, which holds all that repeats in every shot."""
+    mean = measurement.modes.mean(axis=0, keepdims=True, dtype=float)
+    return Measurement(measurement.plate, measurement.times_s, mean, measurement.gains).noise
+
+
+def _residual(moments: Moments, mean: np.ndarray, variances: np.ndarray, shots: int) -> float:
+    basis = cosine_basis(len(moments.mean), len(mean)).astype(float)
+    noise, mean_noise = (
+        np.maximum(1 - gains.astype(float) ** 2, 1e-7)
+        for gains in (moments.covariance_gains, moments.mean_gains)
+    )
+    operator = moments.covariance_gains[:, None] * basis
+    precision = np.linalg.inv(operator * variances @ operator.T + np.diag(noise))
+    of_variation = noise * np.sum(precision @ moments.covariance * precision, axis=1)
+    of_mean = (moments.mean - moments.mean_gains * (basis @ mean)) ** 2 / mean_noise
+    return float(np.sqrt(np.mean((shots - 1) * of_variation + of_mean) / shots))

@@ -1,0 +1,91 @@
+"""Everything that determines a trained covariance network for thermograms."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from proxfold.base.settings import Settings
+from proxfold.learning.schedule import Joint
+from proxfold.photothermal.problem import Problem
+
+MODEL_KIND = "covnet"
+CASE_KIND = "covnet_case"
+
+
+def _ordered(span: tuple[float, float]) -> tuple[float, float]:
+    if span[0] > span[1]:
+        raise ValueError("the lower limit must come first")
+    return span
+
+
+Span = Annotated[tuple[PositiveFloat, PositiveFloat], AfterValidator(_ordered)]
+
+
+class Shape(Settings):
+    """The size of a network.
+
+    Attributes:
+        channels: Of the hidden state, in each cell.
+        covariance: Without it the network sees only the mean, which is all that even light gives.
+    """
+
+    layers: int = Field(default=8, ge=1, le=64)
+    channels: int = Field(default=32, ge=1, le=512)
+    covariance: bool = True
+
+
+class Conditions(Settings):
+    """The plates and recordings that a model is trained on, and makes calls for.
+
+    Lengths are in thicknesses L, and times in crossing times L² / α.
+
+    Attributes:
+        pixel: The largest pixel.
+        snr_db: Of the data's rms over the noise that is left in one thickness of one shot, after
+            the frames are combined. Cleaner data count as the upper limit.
+        frames: The times from the start of the pulse. None draws single frames near the peak, and
+            videos of any usual rate and length.
+        delay: How late the frames may be: the time after an instant flash that blurs as much.
+        background: The absorption of sound metal, as a share of the stripes'.
+        model_error: Standard deviation of the relative error in the diffusivity.
+    """
+
+    geometries: tuple[Literal["transmission", "reflection"], ...] = Field(
+        default=("transmission", "reflection"), min_length=1
+    )
+    pixel: PositiveFloat = 1 / 15
+    width: Span = (10, 60)
+    pulse: Span = (0.001, 0.5)
+    shots: Span = (30, 1500)
+    snr_db: Span = (34, 90)
+    frames: tuple[PositiveFloat, ...] | None = Field(default=None, min_length=1)
+    delay: Span = (0.001, 0.42)
+    biot: float = Field(default=0.1, ge=0, le=10)
+    stripe: Span = (0.2, 2)
+    background: Span = (0.05, 0.3)
+    model_error: float = Field(default=0.025, ge=0, le=0.2)
+
+
+class Phase(Joint):
+    """Training on windows of one width. The network is local, and narrow windows are cheap."""
+
+    width: PositiveFloat
+
+
+class PlateRecipe(Settings):
+    """A network for a range of plates, and its training."""
+
+    conditions: Conditions = Conditions()
+    shape: Shape = Shape()
+    phases: tuple[Phase, ...] = Field(min_length=1)
+    seed: NonNegativeInt
+    cameras: PositiveInt = 400
+
+
+class CaseRecipe(Settings):
+    """A network for one of the paper's problems, and its training."""
+
+    problem: Problem
+    shape: Shape
+    phases: tuple[Phase, ...] = Field(min_length=1)
+    seed: NonNegativeInt
