@@ -28,6 +28,7 @@ def opened(tmp_path, text, encoding="utf-8"):
         table(end="\r"),
         table(end="\n\n") + ",,,,,\n",
         table(", "),
+        table().replace("-", "−"),
         table("  "),
         table(" ", ","),
         table("\t", ","),

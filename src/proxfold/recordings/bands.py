@@ -1,11 +1,12 @@
-"""Averages frames along the stripes, over the pixels that give a reading.
+"""Averages a band of rows in each frame, over the pixels that give a reading.
 
-One pass over the frames takes each band's sums and each pixel's extremes. The extremes show which
-pixels ever fail; only those are read again, and taken back out of the sums.
+One pass takes the sums and each pixel's extremes. The extremes show which pixels ever fail; only
+those are read again, while the band is still in the cache, and taken back out of the sums.
 """
 
 import dataclasses
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,150 +15,146 @@ from proxfold.recordings.readings import Scale, full_scale, is_number, plateau
 
 # With fewer frames, a sound pixel can stay constant by chance.
 _FRAMES_TO_JUDGE = 8
-# Leaving out more of a band's pixels would keep those that noise happened to hold below a ceiling.
+# Leaving out more of a column's pixels would keep those that noise held below a ceiling.
 _LOST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
-class Bands:
-    """Bands of rows, each a run of the rows that are not masked throughout.
+class Band:
+    """A stretch of rows.
 
     Attributes:
-        rows: The row numbers of each band.
-        usable: The pixels outside all masks, (rows, columns).
+        rows: Within the region of interest.
+        usable: Its pixels outside all masks, (rows, columns).
     """
 
-    rows: list[np.ndarray]
+    rows: slice
     usable: np.ndarray
 
-    def slices(self) -> list[slice]:
-        """Return the stretch of rows that holds each band."""
-        return [slice(rows[0], rows[-1] + 1) for rows in self.rows]
+    @cached_property
+    def summed(self) -> np.ndarray:
+        """The rows that are not masked throughout."""
+        return np.count_nonzero(self.usable, axis=1) > 0
 
-    def count(self, image: np.ndarray, dtype: type = np.float32) -> np.ndarray:
-        """Sum an image over each band's stretch: (bands, columns)."""
-        return np.stack([image[rows].sum(axis=0, dtype=dtype) for rows in self.slices()])
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """The usable pixels in each column."""
+        return self.usable.sum(axis=0, dtype=np.float32)
+
+    @cached_property
+    def hidden(self) -> np.ndarray:
+        """The masked pixels that get into a sum which is needed."""
+        return ~self.usable & self.summed[:, None] & (self.counts > 0)
 
 
-def band_means(
-    frames: list[np.ndarray], reference: np.ndarray, bands: Bands, scale: Scale, tally: Tally
+@dataclass(frozen=True)
+class _Verdict:
+    """Pixels to leave out of all frames, pixels that fail in some, and the camera's scale."""
+
+    dead: np.ndarray
+    erratic: np.ndarray
+    fitful: np.ndarray
+    scale: Scale
+
+
+def band_mean(
+    frames: np.ndarray,
+    sound: np.ndarray,
+    reference: np.ndarray,
+    band: Band,
+    scale: Scale,
+    tally: Tally,
 ) -> np.ndarray:
-    """Return the mean rise above the reference, (frames, bands, columns), NaN where unknown.
+    """Return the mean rise above the reference, (sound frames, columns), NaN where unknown.
 
     Args:
-        frames: Each (rows, columns), as stored.
+        frames: The band's rows as stored, (frames, rows, columns).
+        sound: The numbers of the frames to use.
         reference: What each pixel reads before the pulse.
-        bands: Of rows.
+        band: Gives the masks.
         scale: Of the camera.
         tally: Learns of the faulty pixels.
     """
-    sums, low, high = _sweep([reference, *frames], bands)
-    excluded, fitful, scale = _judge(low, high, reference, len(frames), bands, scale, tally)
-    rises = sums[1:]
-    rises -= sums[0]
-    counts = bands.count(bands.usable & ~excluded)
-    # Rows and columns that are masked throughout need not be read again.
-    summed = np.zeros(len(low), bool)
-    summed[np.concatenate(bands.rows)] = True
-    again = (excluded | fitful | ~bands.usable) & summed[:, None]
-    for band, stretch in enumerate(bands.slices()):
-        wanted = again[stretch] & (bands.usable[stretch].any(axis=0))
-        rows, columns = np.divmod(np.flatnonzero(wanted), wanted.shape[1])
-        if not rows.size:
-            continue
-        order = np.argsort(columns, kind="stable")
-        pixels = rows[order] + stretch.start, columns[order]
-        series = np.stack([frame[pixels] for frame in [reference, *frames]])
-        counted = bands.usable[pixels] & ~excluded[pixels]
-        unread = _unread(series, pixels, low, high, bands, scale, tally)[1:]
-        series = np.where(is_number(series), series, 0).astype(rises.dtype)
-        cells, firsts = np.unique(pixels[1], return_index=True)
-        surplus = (series[1:] - series[0]) * (unread | ~counted)
-        rises[:, band, cells] -= np.add.reduceat(surplus, firsts, axis=1)
-        lost = np.add.reduceat(unread & counted, firsts, axis=1, dtype=np.float32)
-        full = counts[band, cells]
-        bearable = lost <= np.minimum(np.maximum(_LOST_SHARE * full, 1), full - 1)
-        rises[:, band, cells] *= full / np.where(bearable, full - lost, np.nan)
-    rises /= np.where(counts > 0, counts, np.float32(np.nan))
-    return rises.astype(np.float32, copy=False)
+    rises, low, high = _sweep([frames[number] for number in sound], reference, band.summed)
+    verdict = _judge(low, high, len(sound), band, scale)
+    again = verdict.dead | verdict.erratic | verdict.fitful | scale.unread(reference)
+    again &= band.usable
+    again |= band.hidden
+    rows, columns = np.divmod(np.flatnonzero(again), again.shape[1])
+    if not rows.size:
+        return rises / np.where(band.counts > 0, band.counts, np.nan)
+    order = np.argsort(columns, kind="stable")
+    pixels = rows[order], columns[order]
+    series = np.empty((len(sound) + 1, len(rows)), np.result_type(frames, reference))
+    series[0], series[1:] = reference[pixels], low[pixels]
+    moving = np.flatnonzero(~verdict.dead[pixels])
+    series[1:, moving] = frames[:, pixels[0][moving], pixels[1][moving]][sound]
+    faults = verdict.scale.faults(series)
+    unread = np.logical_or.reduce(list(faults.values()))
+    usable, dead, erratic = (
+        flags[pixels] for flags in (band.usable, verdict.dead, verdict.erratic)
+    )
+    failed = {fault: samples.any(axis=0) & usable & ~dead for fault, samples in faults.items()}
+    for fault, flags in {Fault.DEAD: dead, Fault.ERRATIC: erratic, **failed}.items():
+        tally.add_pixels(fault, (pixels[0][flags] + band.rows.start, pixels[1][flags]))
+
+    counted = usable & ~(dead | erratic | unread[0])
+    series = np.where(faults[Fault.NAN], 0, series).astype(rises.dtype)
+    cells, firsts = np.unique(pixels[1], return_index=True)
+
+    def by_cell(values: np.ndarray) -> np.ndarray:
+        return np.add.reduceat(values.T, firsts, dtype=rises.dtype).T
+
+    sums = rises[:, cells] - by_cell((series[1:] - series[0]) * (unread[1:] | ~counted))
+    left, lost = band.counts[cells] - by_cell(usable & ~counted), by_cell(unread[1:] & counted)
+    bearable = lost <= np.minimum(np.maximum(_LOST_SHARE * left, 1), left - 1)
+    rises /= np.where(band.counts > 0, band.counts, np.nan)
+    rises[:, cells] = sums / np.where(bearable, left - lost, np.nan)
+    return rises
 
 
 @np.errstate(all="ignore")
-def _sweep(frames: list[np.ndarray], bands: Bands) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return the bands' sums in each frame, and each pixel's extremes after the first frame."""
-    low, high = frames[1].copy("K"), frames[1].copy("K")
+def _sweep(
+    frames: list[np.ndarray], reference: np.ndarray, summed: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return each frame's sums less the reference's, and each pixel's least and greatest value."""
+    low, high = frames[0].copy("K"), frames[0].copy("K")
     # Single precision sums 16-bit counts exactly, over up to 256 rows.
     work = np.empty_like(low, np.result_type(low.dtype, np.float32))
-    sums = np.empty((len(frames), len(bands.rows), low.shape[1]), work.dtype)
-    parts = [
-        (np.isin(np.arange(len(low))[stretch], rows).astype(work.dtype), work[stretch])
-        for rows, stretch in zip(bands.rows, bands.slices(), strict=True)
-    ]
-    for number, (frame, total) in enumerate(zip(frames, sums, strict=True)):
+    sums = np.empty((len(frames) + 1, low.shape[1]), work.dtype)
+    weights = summed.astype(work.dtype)
+    for frame, total in zip([reference, *frames], sums, strict=True):
         np.copyto(work, frame)
-        if number:
+        np.dot(weights, work, out=total)
+        if frame.dtype.kind == "f" and not is_number(total).all():
+            work[~is_number(work)] = 0
+            np.dot(weights, work, out=total)
+        if frame is not reference:
             np.minimum(low, frame, out=low)
             np.maximum(high, frame, out=high)
-        for (weights, part), row in zip(parts, total, strict=True):
-            np.matmul(weights, part, out=row)
-            if frame.dtype.kind == "f" and not is_number(row).all():
-                part[~is_number(part)] = 0
-                np.matmul(weights, part, out=row)
-    return sums, low, high
+    sums[1:] -= sums[0]
+    return sums[1:], low, high
 
 
-def _judge(
-    low: np.ndarray,
-    high: np.ndarray,
-    reference: np.ndarray,
-    frames: int,
-    bands: Bands,
-    scale: Scale,
-    tally: Tally,
-) -> tuple[np.ndarray, np.ndarray, Scale]:
-    """Return the pixels to leave out of all frames, those that fail in some, and the ceiling."""
-    live = bands.usable & ~scale.unread(low) & is_number(high)
-    with np.errstate(all="ignore"):
-        spread = np.subtract(high, low, dtype=np.float32)
-    constant = (high == low) & bands.usable & (frames >= _FRAMES_TO_JUDGE)
-    ceiling = min(scale.ceiling, full_scale(float(high[live & ~constant].max(initial=0))))
-    live &= high < ceiling
+@np.errstate(all="ignore")
+def _judge(low: np.ndarray, high: np.ndarray, frames: int, band: Band, scale: Scale) -> _Verdict:
+    enough = frames >= _FRAMES_TO_JUDGE
+    dead = (high == low) & band.usable if enough else np.zeros(low.shape, bool)
+    live = band.usable & ~(scale.unread(low) | dead) & is_number(high)
+    peaks = np.where(live, high, 0) if high.dtype.kind == "f" else high * live
+    ceiling = min(scale.ceiling, full_scale(peaks.max().item()))
+    if ceiling < np.inf:
+        live &= high < ceiling
+    spread = np.subtract(high, low, dtype=np.float32)
     spread[~live] = 0
-    usual = bands.count(spread) / np.maximum(bands.count(live), 1)
-    noisy = np.count_nonzero(constant) < constant.size / 2
-    dead, erratic = constant, np.zeros_like(live)
-    for stretch, level in zip(bands.slices(), usual, strict=True):
-        if not noisy:  # Without noise, only pixels among warm ones must move.
-            dead[stretch] &= level > 0.05 * usual.max()
-        erratic[stretch] = spread[stretch] > 4 * level + usual.mean()
-    if frames < _FRAMES_TO_JUDGE:
-        erratic[:] = False
-    peaks = high[live & ~(dead | erratic)]
-    if peaks.size and scale.ceiling == np.inf:
-        ceiling = min(ceiling, plateau(peaks))
-    scale = dataclasses.replace(scale, ceiling=ceiling)
-    tally.add_places(Fault.DEAD, low.shape, dead)
-    tally.add_places(Fault.ERRATIC, low.shape, erratic)
-    fitful = bands.usable & ~(live & (high < ceiling))
-    return dead | erratic | (bands.usable & scale.unread(reference)), fitful, scale
-
-
-def _unread(
-    series: np.ndarray,
-    pixels: tuple[np.ndarray, np.ndarray],
-    low: np.ndarray,
-    high: np.ndarray,
-    bands: Bands,
-    scale: Scale,
-    tally: Tally,
-) -> np.ndarray:
-    """Tell which samples of these pixels, (frames, pixels), are no readings, and count why."""
-    faults = scale.faults(series)
-    # A pixel that is stuck at such a value has been counted as dead.
-    news = bands.usable[pixels] & (
-        (low[pixels] != high[pixels]) | (len(series) <= _FRAMES_TO_JUDGE)
-    )
-    for fault, samples in faults.items():
-        failing = samples.any(axis=0) & news
-        tally.add_places(fault, low.shape, (pixels[0][failing], pixels[1][failing]))
-    return np.logical_or.reduce(list(faults.values()))
+    ones = np.ones(len(low), np.float32)
+    usual = ones @ spread / np.maximum(ones @ live.astype(np.float32), 1)
+    if np.count_nonzero(dead) > dead.size / 2 and len(dead) > 1:
+        dead &= usual > 0.05 * usual.max()  # Without noise, only pixels among warm ones must move.
+    erratic = spread > (4 * usual + usual.mean() if enough else np.inf)
+    peaks[erratic | ~live] = 0
+    if scale.ceiling == np.inf and (clip := plateau(peaks)) < ceiling:
+        ceiling = clip
+        live &= high < ceiling
+    fitful = band.usable & ~live
+    return _Verdict(dead, erratic, fitful, dataclasses.replace(scale, ceiling=ceiling))

@@ -1,6 +1,6 @@
 """The faults of raw video, and a tally of those that were repaired or dropped."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from enum import Enum
 from typing import Any
 
@@ -23,23 +23,25 @@ class Fault(Enum):
 
 
 class Tally:
-    """Counts each faulty frame, and each faulty pixel once however often it fails."""
+    """Counts each faulty frame, and each faulty pixel or position once however often it fails."""
 
-    def __init__(self) -> None:
+    def __init__(self, image: tuple[int, ...]) -> None:
         self._frames: Counter[Fault] = Counter()
-        self._places: dict[Fault, np.ndarray] = {}
+        self._pixels: dict[Fault, np.ndarray] = defaultdict(lambda: np.zeros(image, bool))
 
     def add_frames(self, fault: Fault, count: int | np.integer) -> None:
         """Count frames."""
         self._frames[fault] += int(count)
 
-    def add_places(self, fault: Fault, shape: tuple[int, ...], index: Any) -> None:
-        """Mark pixels of an image, or positions on a line, of this shape."""
-        if fault not in self._places:
-            self._places[fault] = np.zeros(shape, bool)
-        self._places[fault][index] = True
+    def add_pixels(self, fault: Fault, index: Any) -> None:
+        """Mark the pixels at an index into the image."""
+        self._pixels[fault][index] = True
+
+    def add_positions(self, fault: Fault, flags: np.ndarray) -> None:
+        """Mark positions across the stripes."""
+        self.add_pixels(fault, (0, flags))
 
     def counts(self) -> dict[Fault, int]:
         """Return the count of every kind, in a fixed order."""
-        places = {fault: np.count_nonzero(marks) for fault, marks in self._places.items()}
-        return {fault: int(places.get(fault, self._frames[fault])) for fault in Fault}
+        pixels = {fault: np.count_nonzero(marks) for fault, marks in self._pixels.items()}
+        return {fault: int(pixels.get(fault, self._frames[fault])) for fault in Fault}

@@ -16,35 +16,33 @@ def runs(flags: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
-def fill_gaps(means: np.ndarray, widest: int, tally: Tally) -> np.ndarray:
-    """Replace NaN in (frames, bands, columns), in place, and tell which frames are then whole.
+def fill_gaps(means: np.ndarray, kept: np.ndarray, widest: int, tally: Tally) -> np.ndarray:
+    """Replace NaN in (frames, bands, columns), in place, and tell which kept frames are whole.
 
     A gap of up to ``widest`` columns is bridged by a polynomial, since diffusion leaves the
     temperature smooth. A wider one is taken from the other bands; if none has it, NaN stays.
     """
-    whole = np.ones(len(means), bool)
-    missing = np.isnan(means)
+    whole, missing = kept.copy(), np.isnan(means)
     if not missing.any():
         return whole
-    lasting = missing.all(axis=0)
-    passing = missing & ~lasting
-    for frame, band in np.argwhere(passing.any(axis=2)):
-        whole[frame] &= np.diff(runs(passing[frame, band])).max() <= _PASSING_GAP
+    lasting = missing[kept].all(axis=0)
+    for frame, band in np.argwhere((missing > lasting).any(axis=2)):
+        whole[frame] &= np.diff(runs(missing[frame, band] > lasting[band])).max() <= _PASSING_GAP
         if whole[frame]:
-            _bridge(means[frame, band], missing[frame, band], widest)
+            bridge(means[frame, band], missing[frame, band], max(widest, _PASSING_GAP))
     for band in np.flatnonzero(lasting.any(axis=1)):
-        _bridge(means[:, band], lasting[band], widest)
-    left = np.isnan(means[whole]).any(axis=0) if (lasting.sum(axis=1) > widest).any() else None
-    if left is not None:
-        for band, column in np.argwhere(left & ~left.all(axis=0)):
-            means[:, band, column] = means[:, ~left[:, column], column].mean(axis=1)
-    tally.add_frames(Fault.PATCHY, np.count_nonzero(~whole))
-    tally.add_places(Fault.FILLED, means.shape[2:], lasting.any(axis=0))
+        bridge(means[:, band], lasting[band], widest)
+    if whole.any():
+        wide = np.isnan(means[whole.argmax()])
+        for band, column in np.argwhere(wide & ~wide.all(axis=0)):
+            means[:, band, column] = means[:, ~wide[:, column], column].mean(axis=1)
+    tally.add_frames(Fault.PATCHY, np.count_nonzero(kept & ~whole))
+    tally.add_positions(Fault.FILLED, lasting.any(axis=0))
     return whole
 
 
-def _bridge(lines: np.ndarray, missing: np.ndarray, widest: int) -> None:
-    """Fill the narrow gaps along the last axis."""
+def bridge(lines: np.ndarray, missing: np.ndarray, widest: int) -> None:
+    """Fill, in place, the gaps of up to ``widest`` positions along the last axis."""
     for start, stop in runs(missing).tolist():
         if stop - start <= widest:
             reach = 2 * (stop - start) + 3

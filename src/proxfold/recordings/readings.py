@@ -35,8 +35,8 @@ class Scale:
     @classmethod
     def of(cls, sample: np.ndarray) -> Self:
         """Judge by some of the pixels whether the scene is far above zero."""
-        readings = sample[is_number(sample) & (sample != 0)]
-        return cls(readings.size > 0 and bool(np.quantile(readings, 0.1) > 200))
+        readings = np.count_nonzero(is_number(sample) & (sample != 0))
+        return cls(bool(np.count_nonzero(sample > 200) > 0.9 * readings))
 
     def faults(self, values: np.ndarray) -> dict[Fault, np.ndarray]:
         """Tell where values are no readings, by the reason."""
@@ -52,6 +52,8 @@ class Scale:
 
     def unread(self, values: np.ndarray) -> np.ndarray:
         """Tell where values are no readings."""
+        if values.dtype.kind != "f" and self.ceiling == np.inf:  # The usual case, kept quick.
+            return values == 0 if self.zero_is_missing else np.zeros(values.shape, bool)
         nan, missing, saturated = self.faults(values).values()
         return nan | missing | saturated
 
@@ -65,7 +67,7 @@ def plateau(peaks: np.ndarray) -> float:
     """Return the value at which pixels' peaks pile up, as noise alone would not let them."""
     top = peaks.max()
     clipped = np.count_nonzero(peaks == top)
-    if not _PLATEAU_PIXELS <= clipped < peaks.size:
+    if top <= 0 or not _PLATEAU_PIXELS <= clipped < peaks.size:
         return np.inf
     below = peaks[peaks < top]
     return float(top) if clipped > 4 * np.count_nonzero(below == below.max()) else np.inf

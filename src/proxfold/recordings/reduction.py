@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.recordings.bands import Bands, band_means
+from proxfold.recordings.bands import Band, band_mean
 from proxfold.recordings.faults import Fault, Tally
 from proxfold.recordings.frames import grid_of, sound_frames
 from proxfold.recordings.gaps import fill_gaps, runs
@@ -46,14 +46,16 @@ class Reducer:
     """
 
     def __init__(self, layout: Layout, image: tuple[int, ...], bands: int, widest_gap: int) -> None:
-        self._layout, self._widest_gap = layout, widest_gap
+        self._layout, self._image, self._widest_gap = layout, image, widest_gap
         usable = _outside_masks(layout, image)
         rows = np.flatnonzero(usable.any(axis=1))
         if not rows.size:
             raise InputError("the masks cover the whole region of interest")
-        self.bands = Bands(np.array_split(rows, min(bands, len(rows))), usable)
-        self.tally = Tally()
-        self.tally.add_places(Fault.MASKED, usable.shape, ~usable)
+        groups = np.array_split(rows, min(bands, len(rows)))
+        stretches = [slice(int(group[0]), int(group[-1]) + 1) for group in groups]
+        self.bands = [Band(stretch, usable[stretch]) for stretch in stretches]
+        self.tally = Tally(image)
+        self.tally.add_pixels(Fault.MASKED, ~usable)
 
     def video(self, shot: Shot, frames: int, ambient: float | None = None) -> ReducedShot:
         """Reduce a shot, reading each frame once.
@@ -63,31 +65,32 @@ class Reducer:
             frames: Their number.
             ambient: The level from which the rise is counted, in place of the first frame.
         """
-        image = self.bands.usable.shape
-        rise = np.zeros((frames, len(self.bands.rows), image[1]), np.float32)
+        image = self._image
+        rise = np.zeros((frames, len(self.bands), image[1]), np.float32)
         kept = np.zeros(frames, bool)
         reference = None if ambient is None else np.full(image, ambient, np.float32)
         previous = None
         for start, stop in _chunks(frames, math.prod(image)):
             chunk = _frame_by_frame(shot.read(start, stop))
             grid = grid_of(chunk)
-            scale = Scale.of(grid)
+            scale = Scale.of(grid if ambient is None else np.array(ambient))
             sound = np.flatnonzero(sound_frames(chunk, grid, previous, scale, self.tally))
-            previous = chunk[-1].copy("K")
+            previous = chunk[-1].copy("K") if stop < frames else None
             if sound.size:
                 scale = Scale(scale.zero_is_missing, self._layout.saturation or np.inf)
                 reference = chunk[sound[0]].copy("K") if reference is None else reference
-                means = band_means(
-                    [chunk[n] for n in sound], reference, self.bands, scale, self.tally
-                )
-                whole = fill_gaps(means, self._widest_gap, self.tally)
-                means[~whole] = 0
-                self._require_no_gap(means, shot)
-                rise[start + sound], kept[start + sound] = means, whole
+                for number, band in enumerate(self.bands):
+                    rise[start + sound, number] = band_mean(
+                        chunk[:, band.rows], sound, reference[band.rows], band, scale, self.tally
+                    )
+                kept[start + sound] = True
             del chunk  # Before the next one is read.
-        return ReducedShot(shot.name, rise, kept)
+        return ReducedShot(shot.name, rise, self.fill(rise, kept, shot))
 
-    def _require_no_gap(self, means: np.ndarray, shot: Shot) -> None:
+    def fill(self, means: np.ndarray, kept: np.ndarray, shot: Shot) -> np.ndarray:
+        """Replace NaN in (frames, bands, positions), and tell which kept frames are then whole."""
+        whole = fill_gaps(means, kept, self._widest_gap, self.tally)
+        means[~whole] = 0
         if np.isnan(means.min()):
             across = self._layout.across
             gaps = runs(np.isnan(means).any(axis=(0, 1))) + self._layout.origin(across)
@@ -96,6 +99,7 @@ class Reducer:
                 f"and at most {self._widest_gap} in a row can be bridged; set `{across}s` to one "
                 "side of them"
             )
+        return whole
 
 
 def _chunks(frames: int, pixels: int) -> Iterator[tuple[int, int]]:

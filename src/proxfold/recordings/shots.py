@@ -156,6 +156,8 @@ class Shots:
             "column": slice(*self.layout.columns or (None,)),
         }
         values = recording.read(tuple(index[axis] for axis in self._stored))
+        # Touching a mapped file in its own order lets the system fetch it in long reads.
+        np.moveaxis(values, np.argmin(values.strides), 0)[:1].max()
         axes = [axis for axis in self._stored if axis != "shot"]
         absent = [axis for axis in self._presented if axis not in axes]
         values = values.reshape(values.shape + (1,) * len(absent))

@@ -1,38 +1,47 @@
 """``proxfold reconstruct``."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+# Set apart from 1, which is for input that cannot be used, and 2, for a mistyped command.
+NO_CALLS = 3
+
 
 def reconstruct(
-    thermograms: Annotated[Path, typer.Argument(metavar="INPUT", help="One thermogram per shot.")],
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="INPUT…",
+            help="Video or thermograms: one file, a file for each shot, or a folder of files or "
+            "of folders of frames.",
+        ),
+    ],
     setup: Annotated[Path, typer.Option(metavar="FILE", help="The set-up file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     method: Annotated[str | None, typer.Option(metavar="NAME", help="The method.")] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A trained model.")] = None,
 ) -> None:
-    """Reconstruct a plate's pattern of absorption from its thermograms."""
-    import numpy as np
-    import pandas as pd
+    """Find a plate's defects, and write their tables and a report.
 
-    from proxfold.base.errors import InputError
-    from proxfold.base.files import replacing
+    Ends with status 3 if calls had to be withheld; the report says why.
+    """
     from proxfold.inspection.setup import Setup
-    from proxfold.photothermal.measurement import Measurement
-    from proxfold.photothermal.reconstruct import reconstruct
 
     settings = Setup.load(setup)
-    try:
-        values = np.lib.format.open_memmap(thermograms, "r")
-    except ValueError:
-        raise InputError(f"{thermograms}: not a whole .npy file of numbers") from None
-    if values.ndim != len(settings.axes):
-        raise InputError(f"{thermograms}: has shape {values.shape}, but axes names two axes")
-    values = values if settings.axes[0] == "shot" else values.T
-    measurement = Measurement.of_thermograms(values, settings.plate, settings.time_s)
-    result = reconstruct(measurement, method, model)
-    table = pd.DataFrame({"position_mm": result.positions_mm, "pattern": result.pattern})
-    with replacing(out / "pattern.csv") as draft:
-        table.to_csv(draft, index=False, float_format="%.6g")
+
+    from proxfold.inspection.inspection import inspect_plate
+    from proxfold.inspection.report.writing import require_writable, write_results
+
+    require_writable(out, inputs)
+    inspection = inspect_plate(inputs, settings, method, model)
+    write_results(inspection, out)
+    findings = inspection.findings
+    if findings.reason:
+        named = f"--setup {shlex.quote(str(setup))}"
+        typer.echo(findings.reason.replace("--setup FILE", named), err=findings.withheld)
+    typer.echo(f"{findings.verdict} See {out / 'report.html'}")
+    if findings.withheld:
+        raise typer.Exit(NO_CALLS)

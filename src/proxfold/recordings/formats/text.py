@@ -19,7 +19,7 @@ def open_text(path: Path) -> Recording:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"is larger than the limit of {MAX_BYTES >> 20} MiB for one text frame")
     # IRBIS writes its degree sign in Windows-1252, the only byte here that is not UTF-8.
-    text = path.read_text("utf-8-sig", "replace").replace("\ufffd", "°")
+    text = path.read_text("utf-8-sig", "replace").replace("\ufffd", "°").replace("−", "-")
     if "\0" in text:
         raise InputError("is not text in UTF-8; save it as CSV UTF-8")
     numbered = enumerate(text.splitlines(), 1)

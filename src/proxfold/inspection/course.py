@@ -1,0 +1,171 @@
+"""Fits the heat model to a video's course in time, without knowing the pattern.
+
+Whatever the pattern, cosine mode k of a shot must follow a · h(k, t − delay). Its amplitude a is
+free, and so are an offset and a drift, which are projected out. That leaves a residual which
+depends on the plate and the delay alone, and which no choice of pattern can hide.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from scipy import fft, optimize
+
+from proxfold.photothermal.heat import mode_gains
+from proxfold.photothermal.plate import Plate
+
+# Modes up to k = 6 / L hold all of the rear face's signal, and nearly all of the front face's.
+_FINEST_KL, _MOST_MODES = 6, 128
+_FITTED_SHOTS, _SEARCHED_SHOTS, _SEARCHED_STARTS = 24, 4, 100
+_WIDEST_FACTOR = 100.0
+
+
+def detrended(values: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """Remove the best straight line in time, and zero the dropped frames.
+
+    Args:
+        values: (..., frames, modes).
+        kept: (..., frames).
+    """
+    ramp = np.arange(kept.shape[-1]) * kept
+    ramp = (ramp - ramp.sum(-1, keepdims=True) / kept.sum(-1, keepdims=True)) * kept
+    lines = np.stack([kept, ramp], axis=-1)
+    lines /= np.linalg.norm(lines, axis=-2, keepdims=True)
+    return values * kept[..., None] - lines @ (lines.swapaxes(-1, -2) @ values)
+
+
+def low_modes(lines: np.ndarray, plate: Plate) -> np.ndarray:
+    """Return the modes that a ``Course`` needs, of lines with shape (..., positions)."""
+    width_mm = lines.shape[-1] * plate.pixel_mm
+    count = int(np.clip(_FINEST_KL * width_mm / (np.pi * plate.thickness_mm), 4, _MOST_MODES))
+    return fft.dct(lines, norm="ortho")[..., :count].copy()
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """The low modes of some shots in every frame.
+
+    Attributes:
+        modes: (shots, frames, modes).
+        kept: Whether each frame is sound, (shots, frames).
+        width_mm: Of the region, which fixes each mode's wave number.
+    """
+
+    modes: np.ndarray
+    kept: np.ndarray
+    frame_rate_hz: float
+    width_mm: float
+
+    @property
+    def clock_s(self) -> np.ndarray:
+        """The time of each frame, from the first."""
+        return np.arange(self.kept.shape[1]) / self.frame_rate_hz
+
+    @cached_property
+    def signal(self) -> np.ndarray:
+        """The modes without their offsets and drifts."""
+        return detrended(self.modes, self.kept).astype(np.float32)
+
+    def of_shots(self, shots: np.ndarray | slice) -> Self:
+        """Return some of the shots."""
+        return type(self)(self.modes[shots], self.kept[shots], self.frame_rate_hz, self.width_mm)
+
+    def strongest(self, count: int) -> Self:
+        """Return the shots with the most signal."""
+        energies = np.einsum("stk,stk->s", self.signal, self.signal)
+        return self.of_shots(np.argsort(-energies, kind="stable")[:count])
+
+    def response(self, plate: Plate, times_s: np.ndarray) -> np.ndarray:
+        """Return h(k, t) for these modes, (times, modes)."""
+        count = self.modes.shape[2]
+        coarse = plate.model_copy(update={"pixel_mm": self.width_mm / count})
+        return mode_gains(coarse, count, times_s)
+
+    def explained(self, response: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each mode's amplitude, (shots, modes), and the residual, shaped like the modes."""
+        shapes = detrended(response, self.kept)
+        energies = np.einsum("stk,stk->sk", shapes, shapes)
+        amplitudes = np.einsum("stk,stk->sk", shapes, self.signal) / np.maximum(energies, 1e-200)
+        return amplitudes, self.signal - amplitudes[:, None] * shapes
+
+
+@dataclass(frozen=True)
+class Fit:
+    """A plate and a delay that were fitted to a course.
+
+    Attributes:
+        pulse_start_s: From the first frame.
+        errors: The standard error of each quantity that was free, from the residual's scatter.
+    """
+
+    plate: Plate
+    pulse_start_s: float
+    errors: dict[str, float]
+
+    def response(self, course: Course) -> np.ndarray:
+        """Return h(k, t) in the course's frames."""
+        return course.response(self.plate, course.clock_s - self.pulse_start_s)
+
+
+def fit_course(
+    course: Course, plate: Plate, pulse_start_s: float | None, free: Sequence[str] = ()
+) -> Fit:
+    """Fit the plate's quantities that are named in ``free``, and one delay unless it is given."""
+    course = course.strongest(_FITTED_SHOTS)
+    names = [*free, *(["pulse_start_s"] if pulse_start_s is None else [])]
+    if not names:
+        return Fit(plate, pulse_start_s or 0.0, {})
+    plate, start_s = _search(course.strongest(_SEARCHED_SHOTS), plate, pulse_start_s, bool(free))
+    step_s = 1 / course.frame_rate_hz
+
+    def fit_at(steps: np.ndarray) -> Fit:
+        """Take factors on the plate's quantities as logarithms, and the delay in frames."""
+        changes = {
+            name: float(getattr(plate, name) * np.exp(x))
+            for name, x in zip(free, steps, strict=False)
+        }
+        delay = steps[-1] * step_s if pulse_start_s is None else 0.0
+        return Fit(plate.model_copy(update=changes), float(start_s + delay), {})
+
+    scale = np.linalg.norm(course.signal) or 1.0
+    bounds = np.array([np.log(_WIDEST_FACTOR)] * len(free) + [np.inf] * (pulse_start_s is None))
+    result = optimize.least_squares(
+        lambda steps: course.explained(fit_at(steps).response(course))[1].ravel() / scale,
+        np.zeros(len(names)),
+        bounds=(-bounds, bounds),
+        ftol=1e-6,
+        max_nfev=30,
+    )
+    fit = fit_at(result.x)
+    freedom = (course.kept.sum() - 3 * len(course.kept)) * course.modes.shape[2] - len(names)
+    variances = np.diag(np.linalg.pinv(result.jac.T @ result.jac)) * 2 * result.cost / freedom
+    units = [*(getattr(fit.plate, name) for name in free), step_s]
+    errors = {
+        name: float(np.sqrt(v) * unit)
+        for name, v, unit in zip(names, variances, units, strict=False)
+    }
+    return Fit(fit.plate, fit.pulse_start_s, errors)
+
+
+def _search(
+    course: Course, plate: Plate, pulse_start_s: float | None, any_speed: bool
+) -> tuple[Plate, float]:
+    """Try starts on whole frames, and faster and slower plates, to land near the best fit."""
+    frames, rate = len(course.clock_s), course.frame_rate_hz
+    # The camera may have started during the pulse, or before any heat had spread far.
+    early = min(int((plate.pulse_s + 0.05 * plate.crossing_s) * rate) + 1, frames)
+    stride = -(-(frames + early) // _SEARCHED_STARTS)
+    starts = range(-early, frames - 3, stride) if pulse_start_s is None else [0]
+    origin = 0.5 / rate if pulse_start_s is None else pulse_start_s
+    trials = []
+    for factor in (1 / 27, 1 / 9, 1 / 3, 1, 3, 9, 27) if any_speed else (1,):
+        trial = plate.model_copy(update={"diffusivity_mm2_s": factor * plate.diffusivity_mm2_s})
+        table = course.response(trial, np.arange(-frames, frames + early) / rate - origin)
+        for start in starts:
+            amplitudes, residual = course.explained(table[frames - start :][:frames])
+            # A fall in temperature is no pulse.
+            cost = np.square(residual if amplitudes[:, 0].sum() > 0 else course.signal).sum()
+            trials.append((cost, trial, origin + start / rate))
+    return min(trials, key=lambda trial: trial[0])[1:]

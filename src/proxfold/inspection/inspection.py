@@ -1,0 +1,64 @@
+"""Inspects a plate: the library function behind ``proxfold reconstruct``."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from multiprocessing.pool import ThreadPool
+from pathlib import Path
+
+import numpy as np
+from scipy import fft
+
+from proxfold.base.files import sha256_of
+from proxfold.inspection.evidence import Evidence
+from proxfold.inspection.findings import Findings, find_defects
+from proxfold.inspection.measuring import measure_video
+from proxfold.inspection.progress import tracked
+from proxfold.inspection.setup import Setup
+from proxfold.inspection.thermograms import measure_thermograms
+from proxfold.recordings.shots import Shots
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """All that a report shows.
+
+    Attributes:
+        shots: The input.
+        hashes: The SHA-256 of each file of the input, and of a model that was given.
+    """
+
+    setup: Setup
+    shots: Shots
+    hashes: dict[Path, str]
+    evidence: Evidence
+    findings: Findings
+
+    @property
+    def residual(self) -> np.ndarray | None:
+        """What no pattern could explain, (shots, positions), in units of the noise."""
+        if (measurement := self.evidence.measurement) is None:
+            return None
+        beyond = np.arange(len(measurement.gains)) >= measurement.band
+        return fft.idct(measurement.modes * beyond, norm="ortho") / measurement.noise
+
+
+def inspect_plate(
+    inputs: Sequence[Path], setup: Setup, method: str | None = None, model: Path | None = None
+) -> Inspection:
+    """Read, reduce and check a recording, and find its defects.
+
+    Args:
+        inputs: One file, a file for each shot, or a folder of files or of folders of frames.
+        setup: Describes the plate and the input.
+        method: As for ``photothermal.reconstruct``.
+        model: A trained model's file.
+    """
+    shots = Shots(inputs, setup)
+    files = [*shots.listing.files, *([model] if model else [])]
+    # Hashing takes longer than the reduction, so it runs beside all else.
+    with ThreadPool(1) as pool:
+        digests = pool.imap(sha256_of, files)
+        evidence = (measure_video if setup.is_video else measure_thermograms)(shots, setup)
+        findings = find_defects(evidence, setup, method, model)
+        hashes = dict(zip(files, tracked(digests, len(files), "Hashing files"), strict=True))
+    return Inspection(setup, shots, hashes, evidence, findings)

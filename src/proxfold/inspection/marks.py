@@ -1,0 +1,86 @@
+"""Finds lines on the filmed face that no mask covers.
+
+Some time after the pulse, diffusion has smoothed the temperature. What is still sharp then belongs
+to the surface, and would be taken for a defect.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from proxfold.inspection.evidence import Repair
+from proxfold.inspection.setup import Setup
+from proxfold.recordings.gaps import bridge, runs
+
+# Modes that have decayed by exp(−12) are gone. Unless that includes all above k = 10 / L, a mark
+# cannot be told from a stripe.
+_DECAY, _FINEST_KL = 12, 10
+_CONTRAST, _SIGNIFICANCE = 0.01, 6
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The positions under marks, as flags across the region of interest."""
+
+    flags: np.ndarray
+    setup: Setup
+
+    @property
+    def spans(self) -> list[list[int]]:
+        """Each mark as a mask would give it."""
+        return (runs(self.flags) + self.setup.origin(self.setup.across)).tolist()
+
+    @property
+    def repair(self) -> Repair:
+        """Their line in the count of repairs."""
+        return Repair("marks outside the masks", len(self.spans), "interpolated")
+
+    @property
+    def notes(self) -> list[str]:
+        """Where they are."""
+        places = f"{self.setup.across}s {', '.join(map(str, self.spans))}"
+        return [f"Marks on the filmed face were found in {places}."] if self.spans else []
+
+    @property
+    def objection(self) -> str | None:
+        """Why no calls may be made, if a mark is too wide to interpolate."""
+        across = self.setup.across
+        for start, stop in self.spans:
+            if stop - start > self.setup.widest_gap:
+                return (
+                    f"The filmed face has a mark or an edge in {across}s [{start}, {stop}], too "
+                    f"wide to interpolate. Remove it, or set {across}s to one side of it."
+                )
+        return None
+
+    def remove(self, lines: np.ndarray) -> None:
+        """Interpolate across them along the last axis, in place."""
+        bridge(lines, self.flags, self.setup.widest_gap)
+
+
+def find_marks(profile: np.ndarray, setup: Setup, since_pulse_s: float) -> Marks:
+    """Compare a profile with the smooth curve that diffusion allows.
+
+    Args:
+        profile: The mean rise of all shots in some late frames, (positions,).
+        setup: What was filmed.
+        since_pulse_s: From the end of the pulse to the first of those frames.
+    """
+    flags = np.zeros(len(profile), bool)
+    finest = np.sqrt(_DECAY / (setup.diffusivity_mm2_s * max(since_pulse_s, 1e-12)))
+    count = int(finest * len(profile) * setup.pixel_mm / np.pi) + 2
+    if finest * setup.thickness_mm > _FINEST_KL or count > len(profile) / 4:
+        return Marks(flags, setup)
+    x = (np.arange(len(profile)) + 0.5) / len(profile)
+    # The powers allow for heat that flows out of the region at its edges.
+    basis = np.column_stack([np.cos(np.pi * np.outer(x, np.arange(count))), x, x**2])
+    for _ in range(6):
+        smooth = basis @ np.linalg.lstsq(basis[~flags], profile[~flags], rcond=1e-6)[0]
+        excess = np.abs(profile - smooth)
+        noise = 1.4826 * np.median(excess)
+        limit = np.maximum(_SIGNIFICANCE * noise, _CONTRAST * np.maximum(smooth, smooth.mean()))
+        # Until a mark is left out of the fit, the fit rings around it.
+        nearby = ndimage.maximum_filter1d(excess, 4 * len(profile) // count)
+        flags = ndimage.binary_dilation((excess > limit) & (excess > nearby / 2))
+    return Marks(flags, setup)

@@ -1,0 +1,5 @@
+"""The files that an inspection leaves: its tables, and one page for the customer."""
+
+from pathlib import Path
+
+TEMPLATE = Path(__file__).with_name("report.html")
