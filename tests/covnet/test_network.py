@@ -1,0 +1,101 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import fft, signal
+
+from proxfold.core.backend import array, tensor
+from proxfold.core.cosine import cosine_basis
+from proxfold.gaussian.covnet import Covnet as GaussianCovnet
+from proxfold.gaussian.covnet_recipe import CovnetRecipe
+from proxfold.learning.covariance import Convolution, variance
+from proxfold.learning.model_file import ModelFile
+from proxfold.photothermal.covnet.examples import Examples
+from proxfold.photothermal.covnet.forms import Forms
+from proxfold.photothermal.covnet.model import Covnet
+from proxfold.photothermal.covnet.moments import Shots, moments_of, stacked
+from proxfold.photothermal.covnet.network import Network
+from proxfold.photothermal.covnet.recipe import Shape
+from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL, SHIPPED_RECIPE
+from proxfold.photothermal.measurement import Measurement
+
+SAMPLES = Path(__file__).with_name("samples")
+
+
+@pytest.mark.parametrize(("modes", "cells"), [(4, 12), (7, 20), (16, 48)])
+def test_the_fast_forms_equal_the_matrix_products(modes, cells):
+    rng, forms = np.random.default_rng(modes), Forms(modes, cells)
+    basis = fft.dct(np.eye(cells), axis=0, norm="ortho")[:modes]
+    variances, roots = rng.random((cells, 3)), rng.normal(size=(3, modes, modes))
+    expected = np.einsum("in,nb,jn->bij", basis, variances, basis)
+    np.testing.assert_allclose(array(forms.covariance(tensor(variances))), expected, atol=1e-6)
+    matrices, mirrored = roots + roots.swapaxes(1, 2), np.pad(basis, ((0, 0), (2, 2)), "symmetric")
+    for lag, found in enumerate(forms.diagonals(tensor(matrices), (0, 1, 2))):
+        left, right = (mirrored[:, 2 + shift :][:, :cells] for shift in (-lag, lag))
+        expected = np.einsum("in,bij,jn->nb", left, matrices, right)
+        np.testing.assert_allclose(array(found), expected, atol=1e-5)
+
+
+def test_the_convolution_equals_scipys_on_a_mirrored_signal():
+    rng = np.random.default_rng(0)
+    layer, values = Convolution(5, 3, 1, rng, 1.0), rng.normal(size=(9, 3))
+    mirrored = np.pad(values, ((2, 2), (0, 0)), "symmetric")
+    expected = signal.correlate(mirrored, layer.kernel.numpy().reshape(5, 3), "valid")
+    np.testing.assert_allclose(array(layer(tensor(values[:, None])))[:, 0], expected, atol=1e-5)
+
+
+def test_without_its_learned_part_the_network_is_sparse_bayesian_learning():
+    rng, cells, noise = np.random.default_rng(0), 24, 0.05
+    gains = np.exp(-0.05 * np.arange(8) ** 2)
+    blur = gains[:, None] * cosine_basis(8, cells)
+    heat = rng.normal(size=(50, cells)) * (np.arange(cells) % 11 < 2)
+    modes = heat @ blur.T + noise * rng.normal(size=(50, 8))
+    network = Network(Shape(layers=3, channels=2), rng)
+    network.set_weights([0 * weight for weight in network.get_weights()])
+    inputs = stacked([moments_of(Shots(modes, gains, noise, noise / 7), 1, 1)])
+    log_gamma = np.zeros(cells)
+    for _ in range(3):
+        gamma = array(variance(log_gamma))
+        filters = np.linalg.solve(blur * gamma @ blur.T + noise**2 * np.eye(8), blur)
+        log_gamma += np.log(np.var(modes @ filters, axis=0, ddof=1) / (blur * filters).sum(axis=0))
+    found = array(network.unfold(tuple(map(tensor, inputs)))[2])[:, 0]
+    np.testing.assert_allclose(found, array(variance(log_gamma)), rtol=2e-3)
+
+
+def test_untrained_the_network_of_case_one_is_block_sparse_bayesian_learning():
+    sizes = {"blocks": 6, "block_size": 3, "measurements": 10, "pnz": 0.3, "snr_db": 20, "seed": 0}
+    schedule = {"steps": 1, "batch": 1, "learning_rate": 0.01}
+    covnet = GaussianCovnet(CovnetRecipe(problem=sizes, layers=3, schedule=schedule))
+    problem, matrix = covnet.recipe.problem, covnet.matrix
+    data = problem.draw(matrix, np.random.default_rng(0), 1).data
+    log_gamma = np.log(np.full(6, 0.3))
+    for estimate in covnet.estimates(data)[:, 0]:
+        gamma = array(variance(log_gamma))
+        covariance = np.einsum("ikb,b,jkb->ij", matrix, gamma, matrix)
+        precision = np.linalg.inv(covariance + problem.noise**2 * np.eye(10))
+        found = np.einsum("ikb,i->kb", matrix, precision @ data[0])
+        np.testing.assert_allclose(estimate, gamma * found, atol=1e-3)
+        expected = np.einsum("ikb,ij,jkb->b", matrix, precision, matrix)
+        log_gamma += np.log((found**2).sum(axis=0) / expected)
+
+
+def test_training_examples_are_finite_and_cover_sound_and_unlit_metal():
+    examples = Examples(SHIPPED_RECIPE.changed({"cameras": 20}), 12)
+    inputs, targets = examples.batch(np.random.default_rng(0), 200)
+    assert all(np.isfinite(part).all() for part in inputs)
+    stripes, lit = targets.transpose(2, 0, 1)
+    assert (stripes >= 0).all()
+    assert (stripes <= lit + 1e-6).all()
+    assert 0.05 < np.mean(~stripes.any(axis=1)) < 0.4
+    assert 0.05 < np.mean(lit == 0) < 0.4
+
+
+def test_the_shipped_model_holds_the_recipe_that_remakes_it():
+    assert Covnet(ModelFile.load(SHIPPED_MODEL)).recipe == SHIPPED_RECIPE
+
+
+def test_a_model_file_of_version_1_gives_the_results_it_gave_then(plate):
+    frozen = np.load(SAMPLES / "covnet_v1_results.npz")
+    measurement = Measurement.of_thermograms(frozen["thermograms"], plate, 0.165)
+    (finding,) = Covnet(ModelFile.load(SAMPLES / "covnet_v1.npz"))([measurement])
+    np.testing.assert_allclose(finding.pattern, frozen["pattern"], atol=2e-3)
