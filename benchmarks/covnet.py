@@ -1,5 +1,6 @@
 """The shipped covariance network against PyProximal's 500 BISTA steps, and on other sizes."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -34,15 +35,14 @@ def main() -> None:
     small = film(Specimen(columns=462, pair_starts_mm=(14,), gaps_mm=(1,)))
     large = film(Specimen(columns=2760, shots_per_position=100))
     gains = blur_gains(plate, paper.shape[1], [TIME_S]).astype(np.float32)
-    rivals = {
+    rivals: dict[str, Callable[[], object]] = {
         "covnet, 1280 × 150": partial(covnet, paper),
         "PyProximal, 500 BISTA steps, 1280 × 150": partial(pyproximal_bista, gains, paper),
         "covnet, 462 × 30": partial(covnet, small),
         "covnet, 2760 × 1500": partial(covnet, large),
         "covnet, 1280 × 150 and 8 bands of rows": partial(covnet, paper, 8),
     }
-    # The network is compiled on its third run with one shape, which the median leaves out.
-    side_by_side("One reconstruction, after start-up", dict(rivals), 7)
+    side_by_side("One reconstruction, after start-up", rivals, 3)
 
 
 if __name__ == "__main__":

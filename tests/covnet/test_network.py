@@ -1,14 +1,15 @@
 from pathlib import Path
 
+import keras
 import numpy as np
 import pytest
-from scipy import fft, signal
+from scipy import fft, signal, special
 
-from proxfold.core.backend import array, tensor
 from proxfold.core.cosine import cosine_basis
 from proxfold.gaussian.covnet import Covnet as GaussianCovnet
 from proxfold.gaussian.covnet_recipe import CovnetRecipe
-from proxfold.learning.covariance import Convolution, variance
+from proxfold.learning.covariance import Convolution, initial_weights, variance
+from proxfold.learning.covariance_numpy import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.forms import Forms
@@ -24,24 +25,24 @@ SAMPLES = Path(__file__).with_name("samples")
 
 @pytest.mark.parametrize(("modes", "cells"), [(4, 12), (7, 20), (16, 48)])
 def test_the_fast_forms_equal_the_matrix_products(modes, cells):
-    rng, forms = np.random.default_rng(modes), Forms(modes, cells)
+    rng, forms = np.random.default_rng(modes), Forms(NUMPY, modes, cells, 2)
     basis = fft.dct(np.eye(cells), axis=0, norm="ortho")[:modes]
     variances, roots = rng.random((cells, 3)), rng.normal(size=(3, modes, modes))
     expected = np.einsum("in,nb,jn->bij", basis, variances, basis)
-    np.testing.assert_allclose(array(forms.covariance(tensor(variances))), expected, atol=1e-6)
+    np.testing.assert_allclose(forms.covariance(variances), expected, atol=1e-6)
     matrices, mirrored = roots + roots.swapaxes(1, 2), np.pad(basis, ((0, 0), (2, 2)), "symmetric")
-    for lag, found in enumerate(forms.diagonals(tensor(matrices), (0, 1, 2))):
+    for lag, found in enumerate(forms.diagonals(matrices, 2)):
         left, right = (mirrored[:, 2 + shift :][:, :cells] for shift in (-lag, lag))
         expected = np.einsum("in,bij,jn->nb", left, matrices, right)
-        np.testing.assert_allclose(array(found), expected, atol=1e-5)
+        np.testing.assert_allclose(found, expected, atol=1e-5)
 
 
 def test_the_convolution_equals_scipys_on_a_mirrored_signal():
     rng = np.random.default_rng(0)
-    layer, values = Convolution(5, 3, 1, rng, 1.0), rng.normal(size=(9, 3))
+    layer, values = Convolution(NUMPY, rng.normal(size=(15, 1)), 0), rng.normal(size=(9, 3))
     mirrored = np.pad(values, ((2, 2), (0, 0)), "symmetric")
-    expected = signal.correlate(mirrored, layer.kernel.numpy().reshape(5, 3), "valid")
-    np.testing.assert_allclose(array(layer(tensor(values[:, None])))[:, 0], expected, atol=1e-5)
+    expected = signal.correlate(mirrored, layer.matrix.reshape(5, 3), "valid")
+    np.testing.assert_allclose(layer(values[:, None])[:, 0], expected, atol=1e-5)
 
 
 def test_without_its_learned_part_the_network_is_sparse_bayesian_learning():
@@ -50,16 +51,16 @@ def test_without_its_learned_part_the_network_is_sparse_bayesian_learning():
     blur = gains[:, None] * cosine_basis(8, cells)
     heat = rng.normal(size=(50, cells)) * (np.arange(cells) % 11 < 2)
     modes = heat @ blur.T + noise * rng.normal(size=(50, 8))
-    network = Network(Shape(layers=3, channels=2), rng)
-    network.set_weights([0 * weight for weight in network.get_weights()])
+    network = Network(Shape(layers=3, channels=2))
+    zeros = [0 * weight for weight in initial_weights(network.kernels, rng)]
     inputs = stacked([moments_of(Shots(modes, gains, noise, noise / 7), 1, 1)])
     log_gamma = np.zeros(cells)
     for _ in range(3):
-        gamma = array(variance(log_gamma))
+        gamma = variance(NUMPY, log_gamma)
         filters = np.linalg.solve(blur * gamma @ blur.T + noise**2 * np.eye(8), blur)
         log_gamma += np.log(np.var(modes @ filters, axis=0, ddof=1) / (blur * filters).sum(axis=0))
-    found = array(network.unfold(tuple(map(tensor, inputs)))[2])[:, 0]
-    np.testing.assert_allclose(found, array(variance(log_gamma)), rtol=2e-3)
+    found = network.unfold(NUMPY, zeros, inputs)[2][:, 0]
+    np.testing.assert_allclose(found, variance(NUMPY, log_gamma), rtol=2e-3)
 
 
 def test_untrained_the_network_of_case_one_is_block_sparse_bayesian_learning():
@@ -70,7 +71,7 @@ def test_untrained_the_network_of_case_one_is_block_sparse_bayesian_learning():
     data = problem.draw(matrix, np.random.default_rng(0), 1).data
     log_gamma = np.log(np.full(6, 0.3))
     for estimate in covnet.estimates(data)[:, 0]:
-        gamma = array(variance(log_gamma))
+        gamma = variance(NUMPY, log_gamma)
         covariance = np.einsum("ikb,b,jkb->ij", matrix, gamma, matrix)
         precision = np.linalg.inv(covariance + problem.noise**2 * np.eye(10))
         found = np.einsum("ikb,i->kb", matrix, precision @ data[0])
@@ -88,6 +89,15 @@ def test_training_examples_are_finite_and_cover_sound_and_unlit_metal():
     assert (stripes <= lit + 1e-6).all()
     assert 0.05 < np.mean(~stripes.any(axis=1)) < 0.4
     assert 0.05 < np.mean(lit == 0) < 0.4
+
+
+def test_keras_and_numpy_give_the_same_probabilities():
+    examples = Examples(SHIPPED_RECIPE.changed({"cameras": 4}), 12)
+    inputs, _ = examples.batch(np.random.default_rng(0), 4)
+    network, weights = Network(SHIPPED_RECIPE.shape), ModelFile.load(SHIPPED_MODEL).weights
+    trained = network(keras.ops, weights, [keras.ops.convert_to_tensor(part) for part in inputs])
+    applied = network(NUMPY, weights, inputs)
+    np.testing.assert_allclose(special.expit(trained), special.expit(applied), atol=5e-3)
 
 
 def test_the_shipped_model_holds_the_recipe_that_remakes_it():

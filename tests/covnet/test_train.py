@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import yaml
 
+from proxfold.learning.covariance import initial_weights
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet import shipped
 from proxfold.photothermal.covnet.examples import Examples
@@ -36,7 +37,7 @@ def test_the_command_that_a_refusal_gives_makes_a_model_that_calls(
 ):
     # One layer stands in for the shipped eight, whose training step takes long to compile.
     small = shipped.SHIPPED_RECIPE.changed({"shape": {"layers": 1, "channels": 2}})
-    start = Network(small.shape, np.random.default_rng(0)).get_weights()
+    start = initial_weights(Network(small.shape).kernels, np.random.default_rng(0))
     ModelFile(MODEL_KIND, small.model_dump(mode="json"), start).save(tmp_path / "start.npz")
     monkeypatch.setattr(shipped, "SHIPPED_MODEL", tmp_path / "start.npz")
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,11 @@
 # The covariance networks, and the studies on plates. proxfold.paper.covnet.plan declares the jobs.
 
 
+localrules:
+    draw_resolution,
+    draw_decay,
+
+
 use rule job as train_covnet_plates with:
     wildcard_constraints:
         script="train_covnet_plates",

@@ -11,7 +11,7 @@ from proxfold.paper.nmse import write_nmse
 
 def main(task: Task[CovnetRecipe]) -> None:
     covnet, sets = Covnet(task.settings), Sets.load(task.input("sets"))
-    pd.DataFrame(covnet.learn(task.checkpoint)).to_csv(task.out / "history.csv", index=False)
+    pd.DataFrame(covnet.train(task.checkpoint)).to_csv(task.out / "history.csv", index=False)
     covnet.file().save(task.out / "model.npz")
     layers = range(1, task.settings.layers + 1)
     errors = sets.score("covnet", layers, covnet.estimates(sets.draws.data))

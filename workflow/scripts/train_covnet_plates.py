@@ -1,8 +1,8 @@
 """Train the covariance network that ships in the package."""
 
 from proxfold.paper.jobs.running import Task, run
-from proxfold.photothermal.covnet.plate_training import train_for_plates
 from proxfold.photothermal.covnet.recipe import PlateRecipe
+from proxfold.photothermal.covnet.training import train_for_plates
 
 
 def main(task: Task[PlateRecipe]) -> None:

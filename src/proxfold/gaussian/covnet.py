@@ -6,45 +6,73 @@ There is one data vector y, and each block b of columns A_b has one variance γ_
     x_b = γ_b A_bᵀ P y                log γ ← log γ + log(q / s) + a network shared by all blocks
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import keras
 import numpy as np
-from keras import ops
 
 from proxfold.base.streams import stream
-from proxfold.core.backend import Tensor, array, tensor
 from proxfold.gaussian.covnet_recipe import MODEL_KIND, CovnetRecipe
-from proxfold.learning.covariance import Convolution, corrected, muon_stage, variance
+from proxfold.learning.covariance import (
+    Kernel,
+    Ops,
+    Values,
+    convolutions,
+    corrected,
+    initial_weights,
+    variance,
+)
+from proxfold.learning.covariance_numpy import NUMPY
+from proxfold.learning.covariance_training import train_network
 from proxfold.learning.model_file import ModelFile
-from proxfold.learning.training import Batch, train
+from proxfold.learning.training import Batch
 
-_FEATURES = 7
+_FEATURES = 8
 
 
-class Covnet(keras.Model):
-    """Maps data, (sets, measurements), to signals, (sets, layers, block size, blocks)."""
+class Covnet:
+    """A recipe's network. Until it is trained, it is plain block sparse Bayesian learning."""
 
     def __init__(self, recipe: CovnetRecipe) -> None:
-        super().__init__()
-        self.recipe, self.matrix = recipe, recipe.problem.matrix()
-        rng, channels = stream(recipe.problem.seed, "weights"), recipe.channels
+        self.recipe, self.matrix, width = recipe, recipe.problem.matrix(), recipe.channels
         # All layers share the weights: they learn from few examples, and compile quickly.
-        self.hidden = Convolution(1, _FEATURES + 1, channels, rng, 1.0)
-        self.mixed = Convolution(1, 2 * channels, channels, rng, 1.0)
-        self.change = Convolution(1, channels, 1, rng, 0.0)
-        self.built = True
+        sizes = ((_FEATURES, width, 1), (2 * width, width, 1), (width, 1, 0))
+        rng = stream(recipe.problem.seed, "weights")
+        self.weights = initial_weights((Kernel(1, *size) for size in sizes), rng)
 
-    def call(self, data: Tensor) -> Tensor:
-        """Return the estimate of each layer."""
+    def estimates(self, data: np.ndarray) -> np.ndarray:
+        """Map data, (sets, measurements), to signals, (layers, sets, block size, blocks)."""
+        return self._unfold(NUMPY, self.weights, data).swapaxes(0, 1)
+
+    def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
+        """Train on fresh draws of the problem, and return the history."""
+        phases, seed = [(self.recipe.schedule, self._batch)], self.recipe.problem.seed
+        self.weights, history = train_network(
+            self._unfold, self.weights, _squared_errors, phases, seed, checkpoint
+        )
+        return history
+
+    def file(self) -> ModelFile:
+        """Return the network in the form that is stored."""
+        return ModelFile(MODEL_KIND, self.recipe.model_dump(mode="json"), self.weights)
+
+    def _batch(self, rng: np.random.Generator) -> Batch:
+        signals, data = self.recipe.problem.draw(self.matrix, rng, self.recipe.schedule.batch)
+        return data, signals
+
+    def _unfold(self, ops: Ops, weights: Sequence[Values], data: Values) -> Values:
         problem, size, layers = self.recipe.problem, len(self.matrix), self.recipe.layers
-        columns = tensor(self.matrix.reshape(size, -1))
-        outer = tensor(np.einsum("ikb,jkb->bij", self.matrix, self.matrix).reshape(-1, size**2))
-        log_gamma = ops.zeros_like(data[:, :1]) + tensor([np.log(problem.pnz)] * problem.blocks)
+        blocks = self.matrix.transpose(2, 0, 1)
+        columns, outer = (
+            ops.convert_to_tensor(matrix.reshape(len(matrix), -1), "float32")
+            for matrix in (self.matrix, blocks @ blocks.swapaxes(1, 2))
+        )
+        log_gamma = ops.zeros_like(data[:, :1]) + ops.log(problem.pnz * ops.ones(problem.blocks))
         estimates = []
         for layer in range(layers):
-            gamma = variance(log_gamma)
+            gamma = variance(ops, log_gamma)
             covariance = ops.reshape(ops.matmul(gamma, outer), (-1, size, size))
             precision = ops.inv(covariance + problem.noise**2 * ops.eye(size))
             weighted = ops.squeeze(ops.matmul(precision, data[..., None]), -1)
@@ -53,11 +81,13 @@ class Covnet(keras.Model):
             if layer + 1 < layers:
                 s = ops.matmul(ops.reshape(precision, (-1, size**2)), ops.transpose(outer))
                 q = ops.sum(found**2, axis=1) + 1e-12
-                change = self._change(gamma, s, q, layer / layers)
-                log_gamma = corrected(log_gamma + ops.log(q / s), change)
+                change = self._change(ops, weights, gamma, s, q, layer / layers)
+                log_gamma = corrected(ops, log_gamma + ops.log(q / s), change)
         return ops.stack(estimates, axis=1)
 
-    def _change(self, gamma: Tensor, s: Tensor, q: Tensor, depth: float) -> Tensor:
+    def _change(
+        self, ops: Ops, weights: Sequence[Values], gamma: Values, s: Values, q: Values, depth: float
+    ) -> Values:
         """Return the learned part of the update, from each block and from the mean of all."""
         size, surprise = self.recipe.problem.block_size, ops.log(q / s)
         features = [
@@ -70,31 +100,14 @@ class Covnet(keras.Model):
             ops.arcsinh(4 * gamma**2 * q / size),
             ops.zeros_like(s) + (3 * depth - 1.5),
         ]
-        hidden = ops.relu(self.hidden(ops.transpose(ops.stack(features), (2, 1, 0))))
+        take_in, mix, change = convolutions(ops, weights)
+        hidden = ops.relu(take_in(ops.transpose(ops.stack(features), (2, 1, 0))))
         together = ops.zeros_like(hidden) + ops.mean(hidden, axis=0)
-        mixed = ops.relu(self.mixed(ops.concatenate([hidden, together], axis=-1)))
-        return ops.transpose(ops.squeeze(self.change(mixed), -1))
-
-    def estimates(self, data: np.ndarray) -> np.ndarray:
-        """Return the signals as an array, with the layers first."""
-        return array(self(tensor(data))).swapaxes(0, 1)
-
-    def learn(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
-        """Train on fresh draws of the problem, and return the history."""
-        stage = muon_stage(self, self.recipe.schedule, _last_errors)
-        return train(self, [stage], self._batch, checkpoint=checkpoint)
-
-    def file(self) -> ModelFile:
-        """Return the network in the form that is stored."""
-        return ModelFile(MODEL_KIND, self.recipe.model_dump(mode="json"), self.get_weights())
-
-    def _batch(self, step: int) -> Batch:
-        problem = self.recipe.problem
-        rng = stream(problem.seed, "training", step)
-        signals, data = problem.draw(self.matrix, rng, self.recipe.schedule.batch)
-        return data, signals
+        mixed = ops.relu(mix(ops.concatenate([hidden, together], axis=-1)))
+        return ops.transpose(ops.squeeze(change(mixed), -1))
 
 
-def _last_errors(signals: Tensor, estimates: Tensor) -> Tensor:
-    errors = ops.mean((estimates - signals[:, None]) ** 2, axis=(2, 3))
-    return 100 * (errors[:, -1] + 0.2 * ops.mean(errors, axis=1))
+def _squared_errors(signals: Values, estimates: Values) -> Values:
+    """The last layer's error. The earlier layers count a little, so that all learn at once."""
+    errors = keras.ops.mean((estimates - signals[:, None]) ** 2, axis=(2, 3))
+    return 100 * (errors[:, -1] + 0.2 * keras.ops.mean(errors, axis=1))

@@ -1,69 +1,70 @@
-"""What the covariance networks of both cases share: bounded priors, a layer, an optimiser."""
+"""What the covariance networks of both cases share: bounded priors, and convolutions."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-import keras
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor
-from proxfold.learning.schedule import Joint
-from proxfold.learning.training import Stage
+Ops: TypeAlias = Any
+"""``keras.ops`` to train a network, or ``covariance_numpy.NUMPY`` to apply it."""
+Values: TypeAlias = Any
+"""An array or a tensor, as suits the operations."""
 
 # No position is ever ruled out altogether. That bounds the condition number of the solves.
 _FLOOR = 2e-4
 _LOG_LIMITS = (-10.0, 3.0)
 
 
-def variance(log_variance: Tensor) -> Tensor:
+def variance(ops: Ops, log_variance: Values) -> Values:
     """Return γ, for signals scaled to a variance near 1."""
     return ops.exp(log_variance) + _FLOOR
 
 
-def corrected(log_variance: Tensor, change: Tensor) -> Tensor:
+def corrected(ops: Ops, log_variance: Values, change: Values) -> Values:
     """Return log γ after a learned change."""
     return ops.clip(log_variance + change, *_LOG_LIMITS)
 
 
-class Convolution(keras.Layer):
+class Kernel(NamedTuple):
+    """The size of a convolution, and how much it amplifies before it is trained."""
+
+    taps: int
+    inputs: int
+    outputs: int
+    gain: float
+
+
+def initial_weights(kernels: Iterable[Kernel], rng: np.random.Generator) -> list[np.ndarray]:
+    """Return each convolution's matrix, (taps × inputs, outputs), followed by its bias."""
+    weights = []
+    for taps, inputs, outputs, gain in kernels:
+        matrix = rng.normal(0, gain / np.sqrt(taps * inputs), (taps * inputs, outputs))
+        weights += [matrix.astype(np.float32), np.zeros(outputs, np.float32)]
+    return weights
+
+
+class Convolution(NamedTuple):
     """A convolution that mirrors its input at the ends, as an insulated edge mirrors heat.
 
     Values have the shape (cells, batch, channels). With the cells first it is a gather of whole
     rows and one matrix product, whose gradient is quicker on a CPU than that of ``ops.conv``.
     """
 
-    def __init__(
-        self, taps: int, inputs: int, outputs: int, rng: np.random.Generator, gain: float
-    ) -> None:
-        super().__init__()
-        self.taps = taps
-        self.kernel = self.add_weight(shape=(taps * inputs, outputs), initializer="zeros")
-        self.bias = self.add_weight(shape=(outputs,), initializer="zeros")
-        self.kernel.assign(rng.normal(0, gain / np.sqrt(taps * inputs), self.kernel.shape))
-        self.built = True
+    ops: Ops
+    matrix: Values
+    bias: Values
 
-    def call(self, values: Tensor) -> Tensor:
+    def __call__(self, values: Values) -> Values:
         """Return the values with other channels."""
-        cells = values.shape[0]
-        if self.taps > 1:
-            mirrored = np.pad(np.arange(cells, dtype=np.int32), self.taps // 2, "symmetric")
-            shifted = [ops.take(values, mirrored[i : i + cells], 0) for i in range(self.taps)]
+        ops, (cells, _, channels), (size, outputs) = self.ops, values.shape, self.matrix.shape
+        if (taps := size // channels) > 1:
+            mirrored = np.pad(np.arange(cells, dtype=np.int32), taps // 2, "symmetric")
+            shifted = [ops.take(values, mirrored[i : i + cells], 0) for i in range(taps)]
             values = ops.concatenate(shifted, axis=-1)
-        flat = ops.matmul(ops.reshape(values, (-1, values.shape[-1])), self.kernel)
-        return ops.reshape(flat + self.bias, (cells, -1, flat.shape[-1]))
+        flat = ops.matmul(ops.reshape(values, (-1, size)), self.matrix)
+        return ops.reshape(flat + self.bias, (cells, -1, outputs))
 
 
-def muon_stage(model: keras.Model, schedule: Joint, loss: Any, name: str = "all layers") -> Stage:
-    """Compile a model for Muon, whose orthogonal steps train these networks faster than Adam's."""
-    warmup = max(schedule.steps // 40, 1)
-    rate = keras.optimizers.schedules.CosineDecay(
-        schedule.learning_rate / 10,
-        max(schedule.steps - warmup, 1),
-        warmup_target=schedule.learning_rate,
-        warmup_steps=warmup,
-    )
-    optimizer = keras.optimizers.Muon(
-        rate, momentum=0.9, adam_beta_2=0.99, weight_decay=0.02, global_clipnorm=1.0
-    )
-    model.compile(optimizer, loss)
-    return Stage(name, model, schedule.steps)
+def convolutions(ops: Ops, weights: Sequence[Values]) -> list[Convolution]:
+    """Pair weights that are in the order of ``initial_weights``."""
+    return [Convolution(ops, *pair) for pair in zip(weights[::2], weights[1::2], strict=True)]

@@ -1,28 +1,24 @@
 """From a measurement to the pattern of absorption and the defects in it, by any method."""
 
-import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, cast, get_args
+from typing import cast, get_args
 
 import numpy as np
 from scipy import fft
 
 from proxfold.base.errors import InputError
-from proxfold.base.files import sha256_of
 from proxfold.core.classical import ClassicalName
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal import recipe as lbista_recipe
 from proxfold.photothermal.calls import Calls
 from proxfold.photothermal.compatibility import check_blur
-from proxfold.photothermal.covnet.recipe import MODEL_KIND, PlateRecipe
+from proxfold.photothermal.covnet.model import Covnet
+from proxfold.photothermal.covnet.recipe import MODEL_KIND
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 from proxfold.photothermal.measurement import Measurement
-
-if TYPE_CHECKING:
-    from proxfold.photothermal.covnet.model import Covnet
 
 DEFAULT_METHOD = "covnet"
 FALLBACK_METHOD: ClassicalName = "nonneg_fista"
@@ -75,7 +71,7 @@ def reconstruct(
         model: A file from ``proxfold train`` or from the workflow.
         bands: Measurements of bands of rows, for a map of the plate.
     """
-    # TensorFlow takes seconds to load, so each branch imports it only after its checks.
+    # TensorFlow takes seconds to load, so the methods that need it import it after their checks.
     method = method and method.lower()
     if len({(each.plate, each.modes.shape) for each in (measurement, *bands)}) > 1:
         raise InputError("each band of rows needs the plate, shots and columns of the whole")
@@ -84,13 +80,12 @@ def reconstruct(
             known = ", ".join((DEFAULT_METHOD, *get_args(ClassicalName)))
             raise InputError(f"method {method!r} is not one of {known}; others need a model file")
         return _classical(measurement, bands, cast(ClassicalName, method))
-    path = Path(model or SHIPPED_MODEL)
-    file = ModelFile.load(path, MODEL_KIND, lbista_recipe.MODEL_KIND)
+    file = ModelFile.load(model or SHIPPED_MODEL, MODEL_KIND, lbista_recipe.MODEL_KIND)
     if file.kind != MODEL_KIND:
         return _lbista(measurement, bands, file, method)
     _check_method(file, DEFAULT_METHOD, method)
-    conditions = PlateRecipe.parse(file.settings, file.source).conditions
-    situation = Situation.of(measurement)
+    covnet, situation = Covnet(file), Situation.of(measurement)
+    conditions = covnet.recipe.conditions
     if objections := situation.objections(conditions):
         reason = (
             f"outside the model's trained range ({'; '.join(objections)}); make a model with "
@@ -99,21 +94,13 @@ def reconstruct(
         return replace(_classical(measurement, bands, FALLBACK_METHOD), no_calls=reason)
     whole, *parts = (
         Reconstruction(DEFAULT_METHOD, measurement.positions_mm, pattern, residual, calls)
-        for pattern, calls, residual in _covnet(path, sha256_of(path))([measurement, *bands])
+        for pattern, calls, residual in covnet([measurement, *bands])
     )
     for index, band in enumerate(bands):
         if objections := Situation.of(band).objections(conditions):
             unknown, reason = np.full_like(whole.pattern, np.nan), "; ".join(objections)
             parts[index] = replace(parts[index], pattern=unknown, calls=None, no_calls=reason)
     return replace(whole, bands=tuple(parts))
-
-
-@functools.lru_cache(maxsize=2)
-def _covnet(path: Path, digest: str) -> "Covnet":
-    """Build a network once for each content of its file."""
-    from proxfold.photothermal.covnet.model import Covnet
-
-    return Covnet(ModelFile.load(path))
 
 
 def _check_method(file: ModelFile, held: str, wanted: str | None) -> None:

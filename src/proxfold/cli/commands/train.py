@@ -54,7 +54,7 @@ def train(
     out.parent.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=out.parent).close()
 
-    from proxfold.photothermal.covnet.plate_training import train_for_plates
+    from proxfold.photothermal.covnet.training import train_for_plates
 
     train_for_plates(recipe, shipped).save(out)
     typer.echo(

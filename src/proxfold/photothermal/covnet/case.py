@@ -8,9 +8,12 @@ import numpy as np
 from scipy import special
 
 from proxfold.base.streams import stream
-from proxfold.core.backend import array, tensor
+from proxfold.learning.covariance import initial_weights
+from proxfold.learning.covariance_numpy import NUMPY
+from proxfold.learning.covariance_training import train_network
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.training import Batch
+from proxfold.photothermal.covnet.loss import cross_entropy
 from proxfold.photothermal.covnet.moments import (
     CELLS_PER_THICKNESS,
     COARSE,
@@ -23,7 +26,6 @@ from proxfold.photothermal.covnet.moments import (
 )
 from proxfold.photothermal.covnet.network import Network
 from proxfold.photothermal.covnet.recipe import CASE_KIND, CaseRecipe, Phase
-from proxfold.photothermal.covnet.training import train_phases
 from proxfold.photothermal.problem import Problem, Sampler
 
 # One frame passes fewer modes than the general model keeps.
@@ -36,7 +38,8 @@ class CaseCovnet:
 
     def __init__(self, recipe: CaseRecipe) -> None:
         self.recipe, plate = recipe, recipe.problem.plate
-        self.network = Network(recipe.shape, stream(recipe.seed, "weights"), _CELLS_PER_MODE)
+        self.network = Network(recipe.shape, _CELLS_PER_MODE)
+        self.weights = initial_weights(self.network.kernels, stream(recipe.seed, "weights"))
         # A whole number of points in a pixel lets an edge be exact.
         points = POINTS_PER_CELL * CELLS_PER_THICKNESS * plate.pixel_mm / plate.thickness_mm
         self._cells_per_pixel = max(round(points), 1) / POINTS_PER_CELL
@@ -45,23 +48,23 @@ class CaseCovnet:
         """Map modes, (sets, shots, Q), to each layer's stripes, (layers, sets, columns)."""
         sampler = Sampler(self.recipe.problem)
         inputs = stacked([self._moments(sampler, each) for each in modes])
-        logits = array(self.network(tuple(map(tensor, inputs))))[..., 0].swapaxes(0, 1)
+        logits = self.network(NUMPY, self.weights, inputs)[..., 0].swapaxes(0, 1)
         return np.apply_along_axis(resampled, -1, special.expit(logits), sampler.problem.columns)
 
     def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
         """Train on fresh draws of the problem, cut to each phase's width."""
-        recipe = self.recipe
-        return train_phases(
-            self.network,
-            recipe.phases,
-            lambda phase: functools.partial(self._batch, Sampler(self._window(phase)), phase.batch),
-            recipe.seed,
-            checkpoint,
+        phases = [
+            (phase, functools.partial(self._batch, Sampler(self._window(phase)), phase.batch))
+            for phase in self.recipe.phases
+        ]
+        self.weights, history = train_network(
+            self.network, self.weights, cross_entropy, phases, self.recipe.seed, checkpoint
         )
+        return history
 
     def file(self) -> ModelFile:
         """Return the network in the form that is stored."""
-        return ModelFile(CASE_KIND, self.recipe.model_dump(mode="json"), self.network.get_weights())
+        return ModelFile(CASE_KIND, self.recipe.model_dump(mode="json"), self.weights)
 
     def _cells(self, columns: float) -> int:
         return _UNIT * max(round(columns * self._cells_per_pixel / _UNIT), 1)

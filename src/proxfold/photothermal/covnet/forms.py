@@ -5,45 +5,53 @@ plus a Toeplitz matrix, both made of γ's own cosine transform, and diag(BᵀMB)
 """
 
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor, tensor
 from proxfold.core.cosine import cosine_basis
+from proxfold.learning.covariance import Ops, Values
 
 
 class Forms:
-    """The maps for B = cosine_basis(modes, cells). Cells come first in a shape, then the batch."""
+    """The maps for B = cosine_basis(modes, cells). Cells come first in a shape, then the batch.
 
-    def __init__(self, modes: int, cells: int) -> None:
-        self.modes, self._step = modes, np.pi / cells
-        self.basis = tensor(cosine_basis(modes, cells))
-        rows, columns = np.divmod(np.arange(modes**2, dtype=np.int32), modes)
-        self._sums, self._differences = rows + columns, abs(rows - columns)
-        self._norms = (0.5 ** ((rows == 0) / 2 + (columns == 0) / 2) / cells)[:, None]
-        self._waves = tensor(
-            np.cos(self._step * np.outer(np.arange(2 * modes), np.arange(cells) + 0.5))
+    Args:
+        lags: The most cells by which ``diagonals`` will be asked to shift.
+    """
+
+    def __init__(self, ops: Ops, modes: int, cells: int, lags: int) -> None:
+        self.ops, self.modes, self.basis = (
+            ops,
+            modes,
+            ops.convert_to_tensor(cosine_basis(modes, cells), "float32"),
         )
+        rows, columns = np.divmod(np.arange(modes**2, dtype=np.int32), modes)
+        self._bins = sums, differences = rows + columns, abs(rows - columns)
+        step, norms = np.pi / cells, 0.5 ** ((rows == 0) / 2 + (columns == 0) / 2) / cells
+        self._shares = [
+            [
+                ops.convert_to_tensor((norms * np.cos(step * lag * other))[:, None], "float32")
+                for other in (differences, sums)
+            ]
+            for lag in range(lags + 1)
+        ]
+        waves = np.cos(step * np.outer(np.arange(2 * modes), np.arange(cells) + 0.5))
+        self._waves = ops.convert_to_tensor(waves, "float32")
 
-    def covariance(self, variances: Tensor) -> Tensor:
+    def covariance(self, variances: Values) -> Values:
         """Return B diag(γ) Bᵀ, (batch, Q, Q), for γ of shape (cells, batch)."""
-        spectrum = ops.matmul(self._waves, variances)
-        entries = ops.take(spectrum, self._sums, 0) + ops.take(spectrum, self._differences, 0)
-        entries = ops.transpose(entries * tensor(self._norms))
+        ops, spectrum = self.ops, self.ops.matmul(self._waves, variances)
+        hankel, toeplitz = (ops.take(spectrum, bins, 0) for bins in self._bins)
+        entries = ops.transpose((hankel + toeplitz) * self._shares[0][0])
         return ops.reshape(entries, (-1, self.modes, self.modes))
 
-    def diagonals(self, matrices: Tensor, lags: tuple[int, ...] = (0,)) -> list[Tensor]:
-        """Return bₙ₋ₗᵀ M bₙ₊ₗ, (cells, batch), for each lag l and symmetric M, (batch, Q, Q)."""
+    def diagonals(self, matrices: Values, lags: int = 0) -> list[Values]:
+        """Return bₙ₋ₗᵀ M bₙ₊ₗ, (cells, batch), for l up to lags and symmetric M, (batch, Q, Q)."""
+        ops = self.ops
         entries = ops.transpose(ops.reshape(matrices, (-1, self.modes**2)))
-        pairs = ((self._sums, self._differences), (self._differences, self._sums))
         spectra = (
             sum(
-                ops.segment_sum(
-                    entries * tensor(self._norms * np.cos(self._step * lag * other[:, None])),
-                    waves,
-                    2 * self.modes,
-                )
-                for waves, other in pairs
+                ops.segment_sum(entries * share, bins, 2 * self.modes)
+                for share, bins in zip(shares, self._bins, strict=True)
             )
-            for lag in lags
+            for shares in self._shares[: lags + 1]
         )
         return [ops.matmul(ops.transpose(self._waves), spectrum) for spectrum in spectra]

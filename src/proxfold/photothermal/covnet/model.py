@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
+from proxfold.base.errors import InputError
 from proxfold.base.streams import stream
-from proxfold.core.backend import array, compiled, tensor
 from proxfold.core.cosine import cosine_basis
+from proxfold.learning.covariance import initial_weights
+from proxfold.learning.covariance_numpy import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.calls import Calls, call_defects
 from proxfold.photothermal.covnet.moments import (
@@ -25,9 +27,6 @@ from proxfold.photothermal.covnet.network import Network
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.measurement import Measurement
-
-# Compiling takes as long as about this many runs without it.
-_EAGER_RUNS = 2
 
 
 class Finding(NamedTuple):
@@ -48,9 +47,10 @@ class Covnet:
 
     def __init__(self, model: ModelFile) -> None:
         self.recipe = PlateRecipe.parse(model.settings, model.source)
-        self._network = Network(self.recipe.shape, stream(0, "weights"))
-        model.restore(self._network)
-        self._compiled, self._shapes = compiled(self._network.unfold), list[tuple[int, ...]]()
+        self._network, self._weights = Network(self.recipe.shape), model.weights
+        expected = initial_weights(self._network.kernels, stream(0, "weights"))
+        if [each.shape for each in expected] != [each.shape for each in model.weights]:
+            raise InputError(f"{model.source}: damaged model file, its weights and settings differ")
 
     def __call__(self, measurements: Sequence[Measurement]) -> list[Finding]:
         """Reconstruct measurements that have the same plate and the same number of columns."""
@@ -59,7 +59,9 @@ class Covnet:
         cells = cells_across(width_mm / plate.thickness_mm)
         shots = [self._shots(measurement, cells) for measurement in measurements]
         moments = [moments_of(each, *amplitudes(each, cells)) for each in shots]
-        logits, means, variances = self._run(stacked(moments))
+        logits, means, variances = self._network.unfold(
+            NUMPY, self._weights, stacked(moments, float)
+        )
         step_mm = width_mm / logits.shape[2]
         return [
             Finding(
@@ -69,14 +71,6 @@ class Covnet:
             )
             for i, (stripe, light) in enumerate(special.expit(logits[:, -1].swapaxes(1, 2)))
         ]
-
-    def _run(self, inputs: tuple[np.ndarray, ...]) -> list[np.ndarray]:
-        shape = inputs[0].shape
-        run = self._compiled
-        if self._shapes.count(shape) < _EAGER_RUNS:
-            self._shapes.append(shape)
-            run = self._network.unfold
-        return [array(part).astype(float) for part in run(tuple(map(tensor, inputs)))]
 
     def _shots(self, measurement: Measurement, cells: int) -> Shots:
         """Keep the network's modes. Their scale does not matter, since the noise shares it."""
@@ -100,8 +94,7 @@ def _fixed_pattern(measurement: Measurement) -> float:
 def _residual(moments: Moments, mean: np.ndarray, variances: np.ndarray, shots: int) -> float:
     basis = cosine_basis(len(moments.mean), len(mean)).astype(float)
     noise, mean_noise = (
-        np.maximum(1 - gains.astype(float) ** 2, 1e-7)
-        for gains in (moments.covariance_gains, moments.mean_gains)
+        np.maximum(1 - gains**2, 1e-14) for gains in (moments.covariance_gains, moments.mean_gains)
     )
     operator = moments.covariance_gains[:, None] * basis
     precision = np.linalg.inv(operator * variances @ operator.T + np.diag(noise))

@@ -86,14 +86,13 @@ def moments_of(shots: Shots, level: float, variation: float) -> Moments:
     mean_size = np.hypot(level * shots.gains, shots.mean_noise)
     size = np.hypot(variation * shots.gains, shots.noise)
     centred = (shots.modes - mean) / size
-    parts = (
+    return Moments(
         mean / mean_size,
         level * shots.gains / mean_size,
         centred.T @ centred / max(len(centred) - 1, 1),
         variation * shots.gains / size,
         np.log([len(centred) / 150, variation / level]) / 2,
     )
-    return Moments(*(part.astype(np.float32) for part in parts))
 
 
 def resampled(values: np.ndarray, count: int) -> np.ndarray:
@@ -102,6 +101,6 @@ def resampled(values: np.ndarray, count: int) -> np.ndarray:
     return np.interp(new, old, values)
 
 
-def stacked(moments: list[Moments]) -> tuple[np.ndarray, ...]:
+def stacked(moments: list[Moments], dtype: type = np.float32) -> tuple[np.ndarray, ...]:
     """Return a batch."""
-    return tuple(np.stack(part) for part in zip(*moments, strict=True))
+    return tuple(np.array(part, dtype) for part in zip(*moments, strict=True))

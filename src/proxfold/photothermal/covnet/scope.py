@@ -4,7 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from proxfold.photothermal.covnet.moments import cells_across, wave_numbers
+from proxfold.photothermal.covnet.moments import CELLS_PER_MODE, cells_across
 from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.plate import Plate
@@ -28,7 +28,7 @@ class Situation(NamedTuple):
         """Describe a measurement."""
         plate, (shots, columns) = measurement.plate, measurement.modes.shape
         width = columns * plate.pixel_mm / plate.thickness_mm
-        band = measurement.modes[:, : len(wave_numbers(cells_across(width)))] / measurement.noise
+        band = measurement.modes[:, : cells_across(width) // CELLS_PER_MODE] / measurement.noise
         energy = max(np.sum(band**2) - band.size, 1e-3) / shots
         snr_db = float(10 * np.log10(energy / width))
         delay = delay_of(measurement.gains, width)

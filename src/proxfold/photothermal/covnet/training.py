@@ -1,47 +1,27 @@
-"""Trains the network, on the cross-entropy of its probabilities."""
+"""Makes a model for a range of plates, from nothing or from another model."""
 
-from collections.abc import Callable, Sequence
+import functools
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from keras import ops
 
 from proxfold.base.streams import stream
-from proxfold.core.backend import Tensor
-from proxfold.learning.covariance import muon_stage
-from proxfold.learning.training import Batch, train
+from proxfold.learning.covariance import initial_weights
+from proxfold.learning.covariance_training import train_network
+from proxfold.learning.model_file import ModelFile
+from proxfold.photothermal.covnet.examples import Examples
+from proxfold.photothermal.covnet.loss import cross_entropy
 from proxfold.photothermal.covnet.network import Network
-from proxfold.photothermal.covnet.recipe import Phase
-
-_LIGHT_WEIGHT = 0.15
-_EARLY_WEIGHT = 0.2
+from proxfold.photothermal.covnet.recipe import MODEL_KIND, PlateRecipe
 
 
-def cross_entropy(targets: Tensor, logits: Tensor) -> Tensor:
-    """Return each example's loss. The earlier layers count a little, so that all learn at once."""
-    losses = ops.mean(ops.softplus(logits) - logits * targets[:, None], axis=2)
-    layers = losses[..., 0] + _LIGHT_WEIGHT * losses[..., 1]
-    return layers[:, -1] + _EARLY_WEIGHT * ops.mean(layers, axis=1)
-
-
-def train_phases(
-    network: Network,
-    phases: Sequence[Phase],
-    batches: Callable[[Phase], Callable[[np.random.Generator], Batch]],
-    seed: int,
-    checkpoint: Path | None = None,
-) -> list[dict[str, Any]]:
-    """Train in place, and return the history. Each phase has its own batches and checkpoint."""
-    history = []
-    for index, phase in enumerate(phases):
-        stage = muon_stage(network, phase, cross_entropy, f"phase {index + 1} of {len(phases)}")
-        own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}{index}")
-        history += train(network, [stage], _by_step(batches(phase), seed, index), checkpoint=own)
-    return history
-
-
-def _by_step(
-    draw: Callable[[np.random.Generator], Batch], seed: int, phase: int
-) -> Callable[[int], Batch]:
-    return lambda step: draw(stream(seed, "training", phase, step))
+def train_for_plates(
+    recipe: PlateRecipe, start: ModelFile | None = None, checkpoint: Path | None = None
+) -> ModelFile:
+    """Train on fresh random plates. A model to start from must have the recipe's shape."""
+    network, rng = Network(recipe.shape), stream(recipe.seed, "weights")
+    weights = start.weights if start else initial_weights(network.kernels, rng)
+    phases = [
+        (phase, functools.partial(Examples(recipe, phase.width).batch, size=phase.batch))
+        for phase in recipe.phases
+    ]
+    weights, _ = train_network(network, weights, cross_entropy, phases, recipe.seed, checkpoint)
+    return ModelFile(MODEL_KIND, recipe.model_dump(mode="json"), weights)

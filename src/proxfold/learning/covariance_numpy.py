@@ -1,0 +1,27 @@
+"""NumPy under the names of ``keras.ops``, so that a trained covariance network needs no TensorFlow.
+
+The networks take their operations as an argument. One run takes NumPy some hundredths of a second;
+importing TensorFlow and compiling would take a hundred times as long.
+"""
+
+from types import SimpleNamespace
+
+import numpy as np
+
+
+def _segment_sum(values: np.ndarray, segments: np.ndarray, count: int) -> np.ndarray:
+    size = values[0].size
+    bins = (segments[:, None] * size + np.arange(size)).ravel()
+    return np.bincount(bins, values.ravel(), count * size).reshape(count, *values.shape[1:])
+
+
+NUMPY = SimpleNamespace(
+    **vars(np),
+    # Double precision costs little here, and makes the calls blind to the order of the shots.
+    convert_to_tensor=lambda values, dtype: np.asarray(values, float),
+    inv=np.linalg.inv,
+    relu=lambda values: np.maximum(values, 0),
+    rsqrt=lambda values: 1 / np.sqrt(values),
+    segment_sum=_segment_sum,
+)
+NUMPY.unstack = lambda values, axis=0: tuple(np.moveaxis(values, axis, 0))
