@@ -8,6 +8,9 @@ min_version("9.10")
 configfile: "config.yaml"
 
 
+report: "workflow/report/front_page.rst"
+
+
 include: "workflow/rules/common.smk"
 include: "workflow/rules/job.smk"
 include: "workflow/rules/gaussian.smk"

@@ -1,10 +1,13 @@
 import os
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import yaml
+
+from proxfold.base.settings import merged, read_yaml
+from proxfold.cli.commands.init import init
 
 # Tests run in parallel, one to a core. This must be set before the numerical libraries load.
 for name in ("OPENBLAS_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"):
@@ -50,15 +53,28 @@ class Workflow:
 
     def __init__(self, folder):
         self.folder = folder
-        for name in ("workflow", "profiles", "envs"):
-            shutil.copytree(ROOT / name, folder / name)
-        for name in ("Snakefile", "config.yaml"):
-            shutil.copy(ROOT / name, folder)
+        init(folder)
+        config = read_yaml(folder / "config.yaml")
+        for file in sorted((ROOT / "tests" / "tiny").glob("*.yaml")):
+            config = merged(config, read_yaml(file))
+        (folder / "config.yaml").write_text(yaml.safe_dump(config))
 
-    def __call__(self, *arguments, check=True):
-        tiny = sorted(map(str, (ROOT / "tests" / "tiny").glob("*.yaml")))
-        command = [sys.executable, "-m", "snakemake", *map(str, arguments), "--configfile", *tiny]
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
+    def edit(self, changes):
+        """Change `config.yaml`."""
+        path = self.folder / "config.yaml"
+        path.write_text(yaml.safe_dump(merged(read_yaml(path), changes)))
+
+    def command(self, *arguments):
+        return [sys.executable, "-m", "snakemake", *map(str, arguments)]
+
+    def __call__(self, *arguments, check=True, **environment):
+        result = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+        )
         assert not check or result.returncode == 0, result.stdout + result.stderr
         return result
 

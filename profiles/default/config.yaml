@@ -2,6 +2,7 @@
 cores: all
 # Results are addressed by a digest of what made them, so Snakemake's own triggers add nothing.
 rerun-triggers: [mtime]
-rerun-incomplete: true
+# A result gets its name only when it is whole, so none is ever incomplete.
+ignore-incomplete: true
 scheduler: greedy
 quiet: [reason, host]

@@ -1,6 +1,15 @@
 # Case 1 of the LBISTA paper. proxfold.paper.gaussian.plan declares the jobs.
 
 
+localrules:
+    generate_gaussian,
+    compare_tying,
+    judge_gaussian,
+    draw_gaussian_data,
+    draw_gaussian_case,
+    draw_untied_gain,
+
+
 use rule job as generate_gaussian with:
     wildcard_constraints:
         script="generate_gaussian",

@@ -1,6 +1,20 @@
 # Case 2 of the LBISTA paper, and its specimen. proxfold.paper.photothermal.plan declares the jobs.
 
 
+localrules:
+    generate_test_sets,
+    get_specimens,
+    tabulate_parameters,
+    judge_photothermal,
+    draw_setup,
+    draw_convolution_case,
+    draw_thermograms,
+    draw_faces,
+    draw_specimen,
+    draw_study,
+    draw_baselines,
+
+
 use rule job as generate_test_sets with:
     wildcard_constraints:
         script="generate_test_sets",

@@ -1,4 +1,5 @@
-# Joins tables, and copies finished results from the store to their stable names.
+# Joins tables, and copies finished results from the store to their stable names. Each
+# copy gets its name only when it is whole.
 
 
 use rule job as assemble_table with:
@@ -15,6 +16,7 @@ localrules:
     publish_table,
     publish_report,
     models,
+    prune,
 
 
 rule publish_figure:
@@ -22,17 +24,23 @@ rule publish_figure:
         source=source_of("figures"),
         stamp=stamp_of("figures"),
     output:
-        multiext(f"{PUBLISHED}/figures/{{name}}", ".pdf", ".png"),
+        f"{PUBLISHED}/figures/{{name}}.pdf",
+        in_report(".png", "figures"),
     log:
         f"results/logs/publish_{settings.preset}/{{name}}.log",
     conda:
         "../../envs/proxfold.yaml"
+    params:
+        caption=caption_of,
     message:
         "publish: {output[0]}"
     shell:
         """
         echo {input.source:q} > {input.stamp:q}
-        for file in {output:q}; do cp -v {input.source:q}/*."${{file##*.}}" "$file"; done &> {log:q}
+        for file in {output:q}; do
+            cp -v {input.source:q}/*."${{file##*.}}" {input.stamp:q}.partial
+            mv {input.stamp:q}.partial "$file"
+        done &> {log:q}
         """
 
 
@@ -42,6 +50,7 @@ use rule publish_figure as publish_table with:
         stamp=stamp_of("tables"),
     output:
         multiext(f"{PUBLISHED}/tables/{{name}}", ".csv", ".md", ".tex"),
+        in_report(".html", "tables"),
     log:
         f"results/logs/publish_{settings.preset}/{{name}}_table.log",
 
@@ -61,7 +70,9 @@ rule publish_report:
     shell:
         """
         echo {input.source:q} > {input.stamp:q}
-        cp -Rv {input.source:q} {output:q} &> {log:q}
+        rm -rf {input.stamp:q}.partial
+        cp -Rv {input.source:q} {input.stamp:q}.partial &> {log:q}
+        mv {input.stamp:q}.partial {output:q}
         """
 
 
@@ -80,7 +91,17 @@ rule models:
         """
         set -- {params.pairs:q}
         while [ $# -gt 0 ]; do
-            cp -v "$2/model.npz" "$1.partial" && mv "$1.partial" "$1"
+            cp -v "$2/model.npz" "$1.partial"
+            mv "$1.partial" "$1"
             shift 2
         done &> {log:q}
         """
+
+
+rule prune:
+    log:
+        "results/logs/prune.log",
+    conda:
+        "../../envs/proxfold.yaml"
+    script:
+        "../scripts/prune_results.py"

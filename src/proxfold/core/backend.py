@@ -37,3 +37,15 @@ def tensor(values: Any) -> Tensor:
 def array(values: Tensor) -> np.ndarray:
     """Return a tensor as a NumPy array, which may be read-only."""
     return np.asarray(values)
+
+
+def gpu_name() -> str | None:
+    """Return the name of the GPU that the backend computes on, if there is one."""
+    if keras.backend.backend() == "jax":
+        import jax
+
+        return next((d.device_kind for d in jax.devices() if d.platform == "gpu"), None)
+    import tensorflow as tf
+
+    details = map(tf.config.experimental.get_device_details, tf.config.list_physical_devices("GPU"))
+    return next((gpu.get("device_name", "GPU") for gpu in details), None)

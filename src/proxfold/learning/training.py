@@ -1,7 +1,9 @@
 """Training in stages with ``Model.fit``: resumable, and the same whether interrupted or not."""
 
 import itertools
+import logging
 import math
+import os
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
@@ -19,7 +21,7 @@ Batch = tuple[Any, Any]
 """Inputs and targets, as arrays or tuples of arrays."""
 
 CHECKPOINT = Format("proxfold checkpoint", version=1)
-CHECKPOINT_INTERVAL_S = 30.0
+CHECKPOINT_INTERVAL_S = float(os.environ.get("PROXFOLD_CHECKPOINT_S", 30))
 ROUND_STEPS = 50
 
 
@@ -87,6 +89,7 @@ def train(
     if checkpoint and checkpoint.exists():
         header, arrays = CHECKPOINT.load(checkpoint)
         position = _Position(**header["position"])
+        logging.getLogger("proxfold").info("resuming from step %d", position.step)
         values = [arrays[str(i)] for i in range(len(arrays))]
         network.set_weights(values[: len(network.weights)])
         optimizer_state = values[len(network.weights) :]

@@ -39,6 +39,12 @@ class Scene(Settings):
     line_pnz: Probability = 0.01
     snr_db: float
 
+    @model_validator(mode="after")
+    def _stripes_absorb_more(self) -> Self:
+        if self.absorption[0] >= self.absorption[1]:
+            raise ValueError("absorption must be lower for sound metal than for a stripe")
+        return self
+
 
 class Problem(Settings):
     """A scene on a plate, filmed.

@@ -1,5 +1,7 @@
 """Classical solvers on thermograms, with their threshold set from the noise."""
 
+import functools
+
 import numpy as np
 from scipy import ndimage
 
@@ -26,17 +28,20 @@ def solve(
 
     The threshold counts in units of the block norm that noise alone has in Φᵀy.
     """
-    gains, shots = measurement.gains, len(measurement.modes)
-    settings = Classical(
-        method=method,
-        steps=steps,
-        threshold=threshold * np.sqrt(shots * np.mean(gains**2)),
-        ridge=RIDGE * (method == "elastic_net"),
-    )
-    solver = Solver(Blur(gains[: measurement.band], len(gains)), settings)
-    modes = measurement.modes[:, : measurement.band] / measurement.noise
-    modes, back = (keep if settings.nonnegative else rotate)(modes)
-    return back(solver(modes)) * measurement.noise
+    gains, band = measurement.gains, measurement.band
+    solver = _solver(tuple(gains[:band]), len(gains), method, steps)
+    modes = measurement.modes[:, :band] / measurement.noise
+    level = threshold * np.sqrt(len(modes) * np.mean(gains**2))
+    modes, back = (keep if solver.settings.nonnegative else rotate)(modes)
+    return back(solver(modes, level)) * measurement.noise
+
+
+@functools.lru_cache(maxsize=16)
+def _solver(gains: tuple[float, ...], columns: int, method: ClassicalName, steps: int) -> Solver:
+    """Compile once for all plates and bands of rows that share a blur."""
+    ridge = RIDGE * (method == "elastic_net")
+    settings = Classical(method=method, steps=steps, threshold=0, ridge=ridge)
+    return Solver(Blur(np.array(gains), columns), settings)
 
 
 def smoothed_pattern(measurement: Measurement, signal: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from proxfold.base.errors import InputError
@@ -14,7 +15,7 @@ class Contents:
     def __init__(self, cache: Path) -> None:
         self._cache = cache
         self._known: dict[str, list[int | str]] = {}
-        if cache.exists():
+        with suppress(FileNotFoundError, ValueError):
             self._known = json.loads(cache.read_bytes())
 
     def digest(self, path: Path) -> str:

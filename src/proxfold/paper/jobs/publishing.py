@@ -8,7 +8,11 @@ from proxfold.base.settings import Settings
 from proxfold.paper.jobs.plan import Job, Plan
 from proxfold.paper.jobs.store import Store
 
-SUFFIXES = {"figures": (".pdf", ".png"), "tables": (".csv", ".md", ".tex"), "reports": ("",)}
+SUFFIXES = {
+    "figures": (".pdf", ".png"),
+    "tables": (".csv", ".md", ".tex", ".html"),
+    "reports": ("",),
+}
 
 
 class Table(Settings):

@@ -3,10 +3,8 @@
 import json
 import logging
 import os
-import resource
 import shutil
 import sys
-import time
 import traceback
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -17,6 +15,10 @@ from filelock import FileLock
 
 from proxfold.base.errors import ProxfoldError
 from proxfold.base.settings import Settings
+from proxfold.paper.jobs.code import code_of
+from proxfold.paper.jobs.contents import Contents
+from proxfold.paper.jobs.devices import device, limit_threads
+from proxfold.paper.jobs.provenance import provenance
 
 S = TypeVar("S", bound=Settings)
 
@@ -45,33 +47,51 @@ class Task(Generic[S]):
 
 def run(snakemake: Any, settings: type[S], work: Callable[[Task[S]], None]) -> None:
     """Do a job's work, unless another process has done it in the meantime."""
-    order, folder = json.loads(snakemake.params.order), Path(snakemake.output[0])
+    folder = Path(snakemake.output[0])
     scratch = folder.parent / ".work" / f"{folder.name}.d"
-    scratch.mkdir(parents=True, exist_ok=True)
     logger = _start_log(Path(snakemake.log[0]), folder.name)
-    os.environ["TF_NUM_INTRAOP_THREADS"] = str(snakemake.threads)
-    os.environ["TF_NUM_INTEROP_THREADS"] = "1"
+    limit_threads(snakemake.threads)
+    try:
+        with FileLock(scratch.with_suffix(".lock")):
+            if not (folder / "job.json").exists():
+                _make(snakemake, settings, work, scratch).rename(folder)
+            shutil.rmtree(scratch, ignore_errors=True)
+    except Exception as error:
+        known = isinstance(error, ProxfoldError | OSError)
+        logger.error(f"error: {error}" if known else traceback.format_exc())
+        sys.exit(1)
+
+
+def _make(
+    snakemake: Any, settings: type[S], work: Callable[[Task[S]], None], scratch: Path
+) -> Path:
+    """Fill a folder under the scratch folder, and return it."""
+    order, store = json.loads(snakemake.params.order), scratch.parents[2]
+    code = code_of(Path(snakemake.scriptdir) / f"{snakemake.wildcards.script}.py")
+    if code.digest != order["code"]:
+        raise _edited("the job's code")
     task = Task(
         settings.model_validate(order["settings"]),
         {name: [Path(path) for path in paths] for name, paths in order["inputs"].items()},
         scratch / "out",
         scratch / "checkpoint.npz",
     )
-    with FileLock(scratch.with_suffix(".lock")):
-        if not (folder / "job.json").exists():
-            shutil.rmtree(task.out, ignore_errors=True)
-            task.out.mkdir(parents=True)
-            try:
-                work(task)
-            except ProxfoldError as error:
-                logger.error("error: %s", error)
-                sys.exit(1)
-            except Exception:
-                logger.error(traceback.format_exc())
-                sys.exit(1)
-            (task.out / "job.json").write_text(json.dumps(order | _usage(), indent=2))
-            task.out.rename(folder)
-        shutil.rmtree(scratch, ignore_errors=True)
+    shutil.rmtree(task.out, ignore_errors=True)
+    task.out.mkdir(parents=True)
+    with device(bool(snakemake.resources.get("gpu")), store / ".locks") as name:
+        work(task)
+    contents = Contents(store / "contents.json")
+    for path, digest in order["contents"].items():
+        if contents.digest(Path(path)) != digest:
+            task.checkpoint.unlink(missing_ok=True)
+            raise _edited(path)
+    record = order | {"versions": code.versions} | provenance(name)
+    (task.out / "job.json").write_text(json.dumps(record, indent=2))
+    return task.out
+
+
+def _edited(what: str) -> ProxfoldError:
+    return ProxfoldError(f"{what} was edited after this run was planned; start the run again")
 
 
 def _start_log(path: Path, name: str) -> logging.Logger:
@@ -86,9 +106,3 @@ def _start_log(path: Path, name: str) -> logging.Logger:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     return logger
-
-
-def _usage() -> dict[str, float]:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabyte = 2**20 if sys.platform == "darwin" else 2**10
-    return {"cpu_s": round(time.process_time(), 1), "peak_memory_mb": round(peak / megabyte)}

@@ -33,6 +33,10 @@ class Store:
             self._folders[job] = self._add(job)
         return self._folders[job]
 
+    def folders(self) -> set[Path]:
+        """Return the folders of all jobs that are known."""
+        return set(self._orders)
+
     def inputs(self, script: str, name: str) -> list[str]:
         """Return the paths that a job reads."""
         return [path for paths in self._order(script, name)["inputs"].values() for path in paths]
@@ -64,7 +68,12 @@ class Store:
                 name: [str(self.folder(item) if isinstance(item, Job) else item) for item in items]
                 for name, items in sources.items()
             }
-            self._by_digest[digest], self._orders[folder] = folder, {**order, "inputs": paths}
+            outside = (
+                item for items in sources.values() for item in items if isinstance(item, Path)
+            )
+            contents = {str(path): self._digest(path) for path in outside}
+            self._orders[folder] = {**order, "inputs": paths, "contents": contents}
+            self._by_digest[digest] = folder
         return self._by_digest[digest]
 
     def _digest(self, source: Job | Path) -> str:

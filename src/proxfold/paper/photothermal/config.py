@@ -149,6 +149,15 @@ class PhotothermalConfig(Settings):
                 raise ValueError(str(error)) from None
         return self
 
+    @model_validator(mode="after")
+    def _specimen_fits(self) -> Self:
+        end, width = self.specimen.pairs_mm.max(), self.specimen.columns * self.plate.pixel_mm
+        if end > width:
+            raise ValueError(
+                f"specimen: a stripe ends at {end:g} mm, past the plate's {width:g} mm"
+            )
+        return self
+
     def case(self, name: Literal["structured", "uniform"]) -> Case:
         """Return one of the two problems."""
         return self.structured if name == "structured" else self.uniform

@@ -1,5 +1,6 @@
 """Declares the jobs of case 2 that several products share."""
 
+import functools
 from typing import Literal
 
 from proxfold.core.classical import Classical
@@ -11,8 +12,12 @@ from proxfold.paper.photothermal.config import Network, Study
 from proxfold.paper.photothermal.settings import SetsToDraw
 from proxfold.photothermal.problem import Problem, Scene
 from proxfold.photothermal.recipe import Recipe
+from proxfold.photothermal.specimen import Specimen
 
 CaseName = Literal["structured", "uniform"]
+
+# Planning asks for it once for each network.
+peak_time_s = functools.cache(Specimen.peak_time_s)
 
 
 def problem_of(config: Config, scene: Scene) -> Problem:
@@ -21,7 +26,7 @@ def problem_of(config: Config, scene: Scene) -> Problem:
     values = {
         "plate": section.plate,
         "columns": section.specimen.columns,
-        "times_s": [section.specimen.peak_time_s(section.plate)],
+        "times_s": [peak_time_s(section.specimen, section.plate)],
         "scene": scene,
         "band_limited": section.fast_paths,
     }

@@ -67,7 +67,7 @@ def _scores(config: Config, name: jobs.CaseName) -> list[Job]:
 
 def _filming(config: Config, count: int) -> SpecimensToFilm:
     plate, specimen = config.photothermal.plate, config.photothermal.specimen
-    time_s = specimen.peak_time_s(plate)
+    time_s = jobs.peak_time_s(specimen, plate)
     return SpecimensToFilm(
         plate=plate, specimen=specimen, time_s=time_s, count=count, seed=config.seed
     )
