@@ -102,7 +102,7 @@ def compare_bista(gains: np.ndarray, thermograms: np.ndarray) -> None:
 
         return solve
 
-    rivals = {
+    rivals: dict[str, Callable[[], np.ndarray]] = {
         "proxfold": ours(MARGIN),
         "proxfold, wider band": ours(MARGIN / 25),
         "PyProximal": partial(pyproximal_bista, gains, thermograms),
@@ -125,7 +125,7 @@ def compare_lbista(gains: np.ndarray, batch: np.ndarray, signals: np.ndarray) ->
     }
     side_by_side("One training step, untied, 6 layers, batch 8", steps)
 
-    def in_numpy(precision: type) -> Callable[[], np.ndarray]:
+    def in_numpy(precision: type[np.floating]) -> Callable[[], np.ndarray]:
         s, b = (np.array(filters, precision) for filters in (plain_network.s, plain_network.b))
         return partial(
             plain.lbista, list(s), list(b), [BISTA.threshold] * len(s), batch[0].astype(precision)

@@ -2,5 +2,8 @@
 resources:
   gpu: 1
 set-resources:
+  train_covnet_case: { gpu: 1 }
+  train_covnet_gaussian: { gpu: 1 }
+  train_covnet_plates: { gpu: 1 }
   train_gaussian: { gpu: 1 }
   train_lbista: { gpu: 1 }

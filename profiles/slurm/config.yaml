@@ -10,5 +10,8 @@ slurm-status-command: squeue
 # default-resources: { slurm_account: NAME, slurm_partition: NAME }
 # Delete this block to train on CPUs.
 set-resources:
+  train_covnet_case: { gpu: 1 }
+  train_covnet_gaussian: { gpu: 1 }
+  train_covnet_plates: { gpu: 1 }
   train_gaussian: { gpu: 1 }
   train_lbista: { gpu: 1 }

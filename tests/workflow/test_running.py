@@ -88,6 +88,8 @@ def start_until_checkpoint(workflow, target):
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         start_new_session=True,
+        # A shell's background jobs ignore Ctrl-C, and would hand that down.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     while not {path.stat().st_mtime_ns for path in workflow.folder.glob(pattern)} - old:
         assert process.poll() is None

@@ -13,7 +13,6 @@ from proxfold.paper.jobs.devices import visible_gpus
 from proxfold.paper.jobs.publishing import Publisher
 from proxfold.paper.jobs.store import Store
 
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 # envs/proxfold.post-deploy.sh links this very package into the conda environment.
 os.environ.update(PROXFOLD_PACKAGE=str(Path(proxfold.__file__).parent))
 

@@ -1,15 +1,14 @@
 """The ``proxfold`` program: finds its commands, and turns errors into one line."""
 
-import gc
 import importlib
 import logging
-import os
 import pkgutil
 import sys
 
 import typer
 
 from proxfold.base.errors import ProxfoldError
+from proxfold.base.startup import prepare_process
 from proxfold.cli import commands
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -28,8 +27,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     """Run the command line."""
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    gc.set_threshold(200_000)  # Collecting less often imports TensorFlow a quarter faster.
+    prepare_process()
     logger = logging.getLogger("proxfold")
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO)

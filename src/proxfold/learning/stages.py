@@ -65,5 +65,5 @@ class Truncated(keras.Model):
     def restart(self, learning_rate: float) -> None:
         """Make the optimiser a fresh Adam. A new object would have the step compiled again."""
         for variable in self.optimizer.variables:
-            variable.assign(ops.zeros_like(variable))
+            variable.assign(ops.zeros(variable.shape, variable.dtype))
         self.optimizer.learning_rate = learning_rate

@@ -1,6 +1,6 @@
 """The experiments behind every figure and table, as jobs that Snakemake runs."""
 
-import gc
+from proxfold.base.startup import prepare_process
 
-# Each job is a short process of its own. Collecting less often imports TensorFlow a quarter faster.
-gc.set_threshold(200_000)
+# The Snakefile and every script import this package, and jobs inherit the Snakefile's environment.
+prepare_process()

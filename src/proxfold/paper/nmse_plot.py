@@ -1,5 +1,7 @@
 """Draws NMSE curves, with one name and one colour for each method throughout."""
 
+from typing import Any
+
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -22,17 +24,17 @@ METHODS = {
 }
 
 
-def look(method: str) -> dict[str, object]:
+def look(method: str) -> dict[str, Any]:
     """Return a method's ``label`` and ``color``."""
     label, colour = METHODS.get(method, (method, style.GREY))
     return {"label": label, "color": colour}
 
 
-def plot_pooled(axes: Axes, curve: pd.DataFrame, **options: object) -> None:
+def plot_pooled(axes: Axes, curve: pd.DataFrame, **options: Any) -> None:
     """Draw one method's pooled NMSE against its layers or steps, with the 95% interval."""
     line = look(curve["method"].iloc[0]) | options
     axes.plot("layers", "nmse_db", data=curve, **line)
-    band = {"color": line["color"], "alpha": 0.3, "linewidth": 0, "label": "_"}
+    band: dict[str, Any] = {"color": line["color"], "alpha": 0.3, "linewidth": 0, "label": "_"}
     axes.fill_between("layers", "ci_low_db", "ci_high_db", data=curve, **band)
     axes.set_ylabel("NMSE (dB)")
 
@@ -42,7 +44,7 @@ def plot_as_paper(axes: Axes, curves: pd.DataFrame, *methods: str) -> None:
     for method in methods:
         curve, line = curves[curves["method"] == method], look(method)
         axes.plot("layers", "mean_of_sets_db", data=curve, **line)
-        band = {"color": line["color"], "alpha": 0.13, "linewidth": 0, "label": "_"}
+        band: dict[str, Any] = {"color": line["color"], "alpha": 0.13, "linewidth": 0, "label": "_"}
         axes.fill_between("layers", "spread_low_db", "spread_high_db", data=curve, **band)
         plot_pooled(axes, curve, linestyle="--", linewidth=0.8, label="_")
     if curve["layers"].max() > 50:

@@ -76,7 +76,7 @@ class Measurement:
     def noise(self) -> float:
         """The noise's standard deviation, from the modes just outside the band."""
         columns = len(self.gains)
-        first = min(np.count_nonzero(self.gains > _SILENT_GAIN), 3 * columns // 4)
+        first = min(int(np.count_nonzero(self.gains > _SILENT_GAIN)), 3 * columns // 4)
         floor = 1e-7 * float(np.abs(self.modes).max())
         return float(max(np.sqrt(np.mean(self.modes[:, first : 3 * first] ** 2)), floor))
 

@@ -1,6 +1,7 @@
 """Figures 2, 3 and 4."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -87,7 +88,7 @@ def gain_figure(gains: pd.DataFrame) -> Figure:
     """Return Figure 4 from ``untied_gain.csv``."""
     figure, axes = style.new_figure("a", 3.0)
     panel, sizes = axes["a"], gains["block_size"]
-    band = {"color": style.BLUE, "linewidth": 0, "data": gains}
+    band: dict[str, Any] = {"color": style.BLUE, "linewidth": 0, "data": gains}
     panel.fill_between(
         sizes, "spread_low_db", "spread_high_db", alpha=0.13, label="95% of test sets", **band
     )
@@ -110,7 +111,7 @@ def _image(
     axes: Axes, values: np.ndarray, title: str, across: str, down: str, reach: float | None = None
 ) -> None:
     extent = (0.5, values.shape[1] + 0.5, len(values) + 0.5, 0.5)
-    colours = {"cmap": "RdBu_r", "norm": CenteredNorm(halfrange=reach)}
+    colours: dict[str, Any] = {"cmap": "RdBu_r", "norm": CenteredNorm(halfrange=reach)}
     image = axes.imshow(values, extent=extent, aspect="auto", interpolation="none", **colours)
     axes.set(title=title, xlabel=across, ylabel=down)
     axes.figure.colorbar(image, pad=0.02)

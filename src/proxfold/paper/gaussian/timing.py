@@ -2,7 +2,7 @@
 
 import time
 import timeit
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -22,7 +22,7 @@ def reconstruction_times(bista: Classical, models: Iterable[Path]) -> pd.DataFra
     for lbista in map(Lbista.load, models):
         problem = lbista.recipe.problem
         data = problem.draw(lbista.matrix, stream(problem.seed, "validation", 2), 1).data
-        methods = {
+        methods: dict[str, Callable[[np.ndarray], object]] = {
             "bista": Solver(Dense(lbista.matrix), bista),
             lbista.recipe.method: lbista.layers,
         }

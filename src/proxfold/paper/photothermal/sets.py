@@ -30,7 +30,8 @@ class Sets:
         pattern_rng = None if fixed is None else np.random.default_rng(fixed)
         draws = [
             sampler.draw(
-                stream(settings.seed, "test", index), pattern_rng and sampler.pattern(pattern_rng)
+                stream(settings.seed, "test", index),
+                sampler.pattern(pattern_rng) if pattern_rng else None,
             )
             for index in range(settings.sets)
         ]
@@ -80,7 +81,9 @@ class Sets:
                 example = estimate
             progress.report(f"{method}: test set {index + 1} of {sets}")
         targets = zip(("signal", "pattern"), errors, energies, strict=True)
-        return [Errors(method, name, layers, *values) for name, *values in targets], example
+        return [
+            Errors(method, name, layers, error, total) for name, error, total in targets
+        ], example
 
 
 def energy(values: np.ndarray) -> float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -97,7 +98,7 @@ def study_figure(specimens: Specimens, rows: pd.DataFrame) -> Figure:
     return figure
 
 
-def _plot(axes: Axes, specimens: Specimens, row: pd.Series, **line: object) -> None:
+def _plot(axes: Axes, specimens: Specimens, row: pd.Series, **line: Any) -> None:
     pixel_mm, pattern = specimens.settings.plate.pixel_mm, row["pattern"]
     axes.plot((np.arange(len(pattern)) + 0.5) * pixel_mm, pattern, **line)
     axes.set_xlim(0, len(pattern) * pixel_mm)
