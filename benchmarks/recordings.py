@@ -50,7 +50,10 @@ def compare(folder: Path) -> None:
     times = {name: _from_disk(rival, files) for name, rival in rivals.items()}
     for name, seconds in times.items():
         ratios = seconds / times["numpy.load"]
-        print(f"  {name:<32}", *(f"{s:8.2f} s{r:6.2f} ×" for s, r in zip(seconds, ratios, strict=True)))
+        print(
+            f"  {name:<32}",
+            *(f"{s:8.2f} s{r:6.2f} ×" for s, r in zip(seconds, ratios, strict=True)),
+        )
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.2f} GB")
 
 

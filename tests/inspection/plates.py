@@ -13,6 +13,7 @@ PLATE = STEEL.changed({"pixel_mm": 0.13})
 SPECIMEN = Specimen(columns=320, pair_starts_mm=[11, 26], gaps_mm=[2, 1.3], frames=60)
 SMALL = Demonstration(PLATE, SPECIMEN, rows=4, faults=False, marker_mm=(13.9, 14.3))
 STRIPES = SPECIMEN.pairs_mm.reshape(-1, 2)
+THERMOGRAMS = {"axes": ["shot", "row", "column"], "frame_rate_hz": None, "time_s": 0.1663}
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import pytest
 from proxfold.inspection.demonstration import FIVE_PAIRS, Demonstration
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.setup import Setup
-from tests.inspection.plates import PLATE, SMALL, STRIPES, filmed, stored
+from tests.inspection.plates import PLATE, SMALL, STRIPES, THERMOGRAMS, filmed, stored
 
 
 def edges_of(inspection):
@@ -89,10 +89,18 @@ def test_a_fault_is_counted_and_changes_no_call(name, clean, tmp_path):
         (drifting, {}),
         (lambda video: video[:, 11:], {}),
         (lambda video: video, {"frames": [4, 60], "pulse_start_s": 0.1037}),
+        (lambda video: video, {"pulse_start_s": 0.11}),
         (lambda video: video.swapaxes(2, 3), {"stripes": "horizontal"}),
         (lambda video: video / 100 - 60, {"diffusivity_mm2_s": None, "material": "mild steel"}),
     ],
-    ids=["drift", "no_frame_before_the_pulse", "given_start", "horizontal", "celsius_and_preset"],
+    ids=[
+        "drift",
+        "no_frame_before_the_pulse",
+        "given_start",
+        "rough_start",
+        "horizontal",
+        "celsius_and_preset",
+    ],
 )
 def test_another_way_of_recording_changes_no_call(change, keys, clean, tmp_path):
     inspection = inspect_plate(*stored(tmp_path, change(filmed()), **keys))
@@ -106,6 +114,25 @@ def test_a_region_of_interest_keeps_the_positions_of_the_whole_image(clean, tmp_
         edges_of(inspection), edges_of(clean) + 20 * PLATE.pixel_mm, atol=1e-3
     )
     assert inspection.findings.positions_mm[0] == pytest.approx(20.5 * PLATE.pixel_mm)
+
+
+@pytest.mark.parametrize(
+    ("change", "keys", "words"),
+    [
+        (lambda video: video, {"columns": [0, 240]}, "Heat crosses the right end"),
+        (
+            lambda video: video[:, 27] - video[:, :10].mean(axis=1),
+            {"columns": [60, 320], **THERMOGRAMS},
+            "left end",
+        ),
+        (lambda video: video * np.where(np.arange(320) // 35 == 3, 0.95, 1), {}, "has a mark"),
+    ],
+    ids=["leak", "leak_in_thermograms", "wide_mark"],
+)
+def test_what_cannot_be_repaired_is_named(change, keys, words, tmp_path):
+    findings = inspect_plate(*stored(tmp_path, change(filmed()), **keys)).findings
+    assert words in findings.reason
+    assert findings.defects.empty
 
 
 def test_the_heated_face_gives_the_same_stripes(tmp_path):

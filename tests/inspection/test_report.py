@@ -12,9 +12,7 @@ from proxfold.base.errors import InputError
 from proxfold.inspection.demonstration import Demonstration
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.report.writing import write_results
-from tests.inspection.plates import SMALL, SPECIMEN, STRIPES, filmed, stored
-
-THERMOGRAMS = {"axes": ["shot", "row", "column"], "frame_rate_hz": None, "time_s": 0.1663}
+from tests.inspection.plates import SMALL, SPECIMEN, STRIPES, THERMOGRAMS, filmed, stored
 
 
 @pytest.fixture

@@ -115,12 +115,10 @@ def test_a_gap_too_wide_to_bridge_is_refused():
 
 
 def test_a_video_without_noise_keeps_its_cold_pixels():
-    video = np.broadcast_to(
-        (6000 + RISE[:, None] * (np.arange(COLUMNS) < 45)), (FRAMES, ROWS, COLUMNS)
-    )
+    video = np.broadcast_to((6000 + RISE[:, None] ** 3 / 2000**2), (FRAMES, ROWS, COLUMNS))
     shot, faults = reduced(video.astype(np.uint16))
     assert Fault.DEAD not in faults
-    assert not shot.rise[..., 45:].any()
+    assert not shot.rise[..., 95:].any()
 
 
 @settings(max_examples=25, deadline=None, derandomize=True, database=None)

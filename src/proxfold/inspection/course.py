@@ -20,6 +20,8 @@ from proxfold.photothermal.plate import Plate
 _FINEST_KL, _MOST_MODES = 6, 128
 _FITTED_SHOTS, _SEARCHED_SHOTS, _SEARCHED_STARTS = 24, 4, 100
 _WIDEST_FACTOR = 100.0
+# From a start that misses by less than this share of the signal, the fit finds its way.
+_NEAR = 0.15
 
 
 def detrended(values: np.ndarray, kept: np.ndarray) -> np.ndarray:
@@ -160,7 +162,7 @@ def _search(
     starts = range(-early, frames - 3, stride) if pulse_start_s is None else [0]
     origin = 0.5 / rate if pulse_start_s is None else pulse_start_s
     trials = []
-    for factor in (1 / 27, 1 / 9, 1 / 3, 1, 3, 9, 27) if any_speed else (1,):
+    for factor in (1, 1 / 3, 3, 1 / 9, 9, 1 / 27, 27) if any_speed else (1,):
         trial = plate.model_copy(update={"diffusivity_mm2_s": factor * plate.diffusivity_mm2_s})
         table = course.response(trial, np.arange(-frames, frames + early) / rate - origin)
         for start in starts:
@@ -168,4 +170,6 @@ def _search(
             # A fall in temperature is no pulse.
             cost = np.square(residual if amplitudes[:, 0].sum() > 0 else course.signal).sum()
             trials.append((cost, trial, origin + start / rate))
+        if min(cost for cost, *_ in trials) < _NEAR**2 * np.square(course.signal).sum():
+            break
     return min(trials, key=lambda trial: trial[0])[1:]

@@ -2,14 +2,23 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pandas as pd
 
+from proxfold.base.errors import InputError
+from proxfold.core.classical import ClassicalName
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.setup import Setup
+from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.calls import Defect
-from proxfold.photothermal.reconstruct import FALLBACK_METHOD, Reconstruction, reconstruct
+from proxfold.photothermal.reconstruct import (
+    DEFAULT_METHOD,
+    FALLBACK_METHOD,
+    Reconstruction,
+    reconstruct,
+)
 from proxfold.recordings.gaps import runs
 
 _SPAN = ["left_mm", "right_mm"]
@@ -50,6 +59,15 @@ class Findings:
         count, partial = len(self.defects), len(self.partial)
         found = "1 defect was" if count == 1 else f"{count or 'No'} defects were"
         return f"{found} found{f', and {partial} more in only some of the rows' * bool(partial)}."
+
+
+def require_method(method: str | None, model: Path | None) -> None:
+    """Refuse a mistyped method or an unreadable model before a long reduction, not after it."""
+    known = (DEFAULT_METHOD, *get_args(ClassicalName))
+    if model:
+        ModelFile.load(model)
+    elif method and method.lower() not in known:
+        raise InputError(f"method {method!r} is not one of {', '.join(known)}; others need --model")
 
 
 def find_defects(

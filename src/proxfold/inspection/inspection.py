@@ -10,7 +10,7 @@ from scipy import fft
 
 from proxfold.base.files import sha256_of
 from proxfold.inspection.evidence import Evidence
-from proxfold.inspection.findings import Findings, find_defects
+from proxfold.inspection.findings import Findings, find_defects, require_method
 from proxfold.inspection.measuring import measure_video
 from proxfold.inspection.progress import tracked
 from proxfold.inspection.setup import Setup
@@ -53,6 +53,7 @@ def inspect_plate(
         method: As for ``photothermal.reconstruct``.
         model: A trained model's file.
     """
+    require_method(method, model)
     shots = Shots(inputs, setup)
     files = [*shots.listing.files, *([model] if model else [])]
     # Hashing takes longer than the reduction, so it runs beside all else.

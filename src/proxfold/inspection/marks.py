@@ -21,10 +21,15 @@ _CONTRAST, _SIGNIFICANCE = 0.01, 6
 
 @dataclass(frozen=True)
 class Marks:
-    """The positions under marks, as flags across the region of interest."""
+    """The positions under marks, as flags across the region of interest.
+
+    Attributes:
+        stepped: Whether some are only the edges of a wider mark.
+    """
 
     flags: np.ndarray
     setup: Setup
+    stepped: bool = False
 
     @property
     def spans(self) -> list[list[int]]:
@@ -39,20 +44,22 @@ class Marks:
     @property
     def notes(self) -> list[str]:
         """Where they are."""
-        places = f"{self.setup.across}s {', '.join(map(str, self.spans))}"
-        return [f"Marks on the filmed face were found in {places}."] if self.spans else []
+        return [f"Marks on the filmed face were found in {self._places}."] if self.spans else []
 
     @property
     def objection(self) -> str | None:
         """Why no calls may be made, if a mark is too wide to interpolate."""
-        across = self.setup.across
-        for start, stop in self.spans:
-            if stop - start > self.setup.widest_gap:
-                return (
-                    f"The filmed face has a mark or an edge in {across}s [{start}, {stop}], too "
-                    f"wide to interpolate. Remove it, or set {across}s to one side of it."
-                )
-        return None
+        widest = self.setup.widest_gap
+        if not (self.stepped or any(stop - start > widest for start, stop in self.spans)):
+            return None
+        return (
+            f"The filmed face has a mark or an edge in {self._places}, wider than the {widest} "
+            "pixels that can be interpolated. Remove it, or leave it outside the region."
+        )
+
+    @property
+    def _places(self) -> str:
+        return f"{self.setup.across}s {', '.join(map(str, self.spans))}"
 
     def remove(self, lines: np.ndarray) -> None:
         """Interpolate across them along the last axis, in place."""
@@ -75,12 +82,16 @@ def find_marks(profile: np.ndarray, setup: Setup, since_pulse_s: float) -> Marks
     x = (np.arange(len(profile)) + 0.5) / len(profile)
     # The powers allow for heat that flows out of the region at its edges.
     basis = np.column_stack([np.cos(np.pi * np.outer(x, np.arange(count))), x, x**2])
+    noise = np.median(np.abs(np.diff(profile, 2))) / (0.6745 * np.sqrt(6))
     for _ in range(6):
         smooth = basis @ np.linalg.lstsq(basis[~flags], profile[~flags], rcond=1e-6)[0]
         excess = np.abs(profile - smooth)
-        noise = 1.4826 * np.median(excess)
         limit = np.maximum(_SIGNIFICANCE * noise, _CONTRAST * np.maximum(smooth, smooth.mean()))
         # Until a mark is left out of the fit, the fit rings around it.
         nearby = ndimage.maximum_filter1d(excess, 4 * len(profile) // count)
         flags = ndimage.binary_dilation((excess > limit) & (excess > nearby / 2))
-    return Marks(flags, setup)
+    left = ndimage.uniform_filter1d((profile - smooth) * ~flags, len(profile) // count // 2)
+    # A line lies on one side of the smooth curve, and a step on both.
+    sides = [np.sign(profile - smooth)[a:b][(excess > limit)[a:b]] for a, b in runs(flags)]
+    two_sided = any(len(set(signs)) > 1 for signs in sides)
+    return Marks(flags, setup, two_sided or bool(flags.any() and (np.abs(left) > limit).any()))

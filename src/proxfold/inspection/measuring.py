@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from proxfold.base.errors import InputError
 from proxfold.inspection.agreement import Agreement, check_course
 from proxfold.inspection.course import Course, fit_course
+from proxfold.inspection.edges import edge_objection
 from proxfold.inspection.evidence import Evidence, Repair
 from proxfold.inspection.filtering import MatchedFilter
 from proxfold.inspection.marks import Marks, find_marks
@@ -25,13 +27,18 @@ def measure_video(shots: Shots, setup: Setup) -> Evidence:
     """Read each frame once, and return all that the recording shows."""
     with reduced_video(shots, setup) as video:
         plate, notes = _plate_of(video.course, setup)
-        given_s = None if setup.pulse_start_s is None else setup.pulse_start_s - setup.skipped_s
+        given_s = _pulse_start(video.course, plate, setup)
         agreement = check_course(video.course, plate, given_s, shots.shape[2])
         times_s = video.course.clock_s - agreement.used.pulse_start_s
         peak = peak_frame(plate, shots.shape[2], times_s)
-        marks = _marks(video, setup, times_s)
+        profile, since_s = _late_profile(video, times_s - setup.pulse_s, times_s < 0)
+        marks = find_marks(profile, setup, since_s)
         modes, gains, thermograms, unfit = _filtered(video, agreement, times_s, peak, marks)
-    objection = agreement.objection or marks.objection
+    objection = agreement.objection
+    if agreement.best:
+        # A wide mark or a strong leak spoils the course in time, and is then the cause to name.
+        leak = objection and edge_objection(profile, setup, since_s)
+        objection = leak or marks.objection or objection
     if not modes.size:
         objection = objection or "Every shot has lost the frames just after its pulse."
 
@@ -74,12 +81,27 @@ def _plate_of(course: Course, setup: Setup) -> tuple[Plate, list[str]]:
     return setup.plate, []
 
 
-def _marks(video: ReducedVideo, setup: Setup, times_s: np.ndarray) -> Marks:
-    """Look for marks in the last third of the frames after the pulse."""
-    since_s = times_s - setup.pulse_s
+def _pulse_start(course: Course, plate: Plate, setup: Setup) -> float | None:
+    """Return the set-up's start, unless the video places it more finely within the same frame."""
+    if setup.pulse_start_s is None:
+        return None
+    given_s, last_s = setup.pulse_start_s - setup.skipped_s, course.clock_s[-1]
+    if given_s >= last_s:
+        raise InputError(
+            f"pulse_start_s is {setup.pulse_start_s:g}, but the video ends at "
+            f"{last_s + setup.skipped_s:g} s"
+        )
+    found_s = fit_course(course, plate, None).pulse_start_s
+    return found_s if abs(found_s - given_s) * course.frame_rate_hz <= 1 else given_s
+
+
+def _late_profile(
+    video: ReducedVideo, since_s: np.ndarray, before: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Return the mean rise in the last third of the time after the pulse, and when it starts."""
     late = since_s >= min(2 / 3 * since_s[-1], since_s[-1])
-    profile = video.mean_rise[late].mean(axis=0) - _baseline(video.mean_rise, times_s < 0)
-    return find_marks(profile, setup, since_s[late][0])
+    profile = video.mean_rise[late].mean(axis=0) - _baseline(video.mean_rise, before)
+    return profile, float(since_s[late][0])
 
 
 def _filtered(

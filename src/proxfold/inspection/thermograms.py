@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 
 from proxfold.base.errors import InputError
+from proxfold.inspection.edges import edge_objection
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.marks import find_marks
 from proxfold.inspection.progress import tracked
@@ -36,7 +37,8 @@ def measure_thermograms(shots: Shots, setup: Setup) -> Evidence:
             f"{name}: the coldest pixels read about {level:.4g}, so these may not be rises in "
             "temperature; set `ambient` to the reading without a pulse, or to 0 if they are"
         )
-    marks = find_marks(thermograms.mean(axis=0), setup, time_s - setup.pulse_s)
+    profile, since_s = thermograms.mean(axis=0), time_s - setup.pulse_s
+    marks = find_marks(profile, setup, since_s)
     marks.remove(rise)
     lines = [mean_of_bands(rise, reducer), *(rise.swapaxes(0, 1) if rise.shape[1] > 1 else [])]
     whole, *bands = (Measurement.of_thermograms(line, setup.plate, time_s) for line in lines)
@@ -50,7 +52,7 @@ def measure_thermograms(shots: Shots, setup: Setup) -> Evidence:
         picture=strongest.read(0, 1)[0].astype(float) - ambient,
         repairs=[*repairs_of(reducer), marks.repair],
         notes=marks.notes,
-        objection=marks.objection,
+        objection=edge_objection(profile, setup, since_s) or marks.objection,
     )
 
 

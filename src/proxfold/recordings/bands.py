@@ -17,6 +17,7 @@ from proxfold.recordings.readings import Scale, full_scale, is_number, plateau
 _FRAMES_TO_JUDGE = 8
 # Leaving out more of a column's pixels would keep those that noise held below a ceiling.
 _LOST_SHARE = 0.25
+_STILL_SHARE = 0.001
 
 
 @dataclass(frozen=True)
@@ -149,8 +150,10 @@ def _judge(low: np.ndarray, high: np.ndarray, frames: int, band: Band, scale: Sc
     spread[~live] = 0
     ones = np.ones(len(low), np.float32)
     usual = ones @ spread / np.maximum(ones @ live.astype(np.float32), 1)
-    if np.count_nonzero(dead) > dead.size / 2 and len(dead) > 1:
-        dead &= usual > 0.05 * usual.max()  # Without noise, only pixels among warm ones must move.
+    if dead.any() and (moving := np.flatnonzero(usual)).size:
+        # In a video without noise, a cold stretch is constant too; its neighbours barely move.
+        floor = max(_STILL_SHARE * usual.max(), 0 if low.dtype.kind == "f" else 2)
+        dead &= np.interp(np.arange(len(usual)), moving, usual[moving]) > floor
     erratic = spread > (4 * usual + usual.mean() if enough else np.inf)
     peaks[erratic | ~live] = 0
     if scale.ceiling == np.inf and (clip := plateau(peaks)) < ceiling:
