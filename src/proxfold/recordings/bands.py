@@ -1,51 +1,23 @@
 """Averages a band of rows in each frame, over the pixels that give a reading.
 
-One pass takes the sums and each pixel's extremes. The extremes show which pixels ever fail; only
-those are read again, while the band is still in the cache, and taken back out of the sums.
+The pixels' extremes show which of them ever fail. Only those are read again, while the band is
+still in the cache, and taken back out of the sums.
 """
 
 import dataclasses
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from proxfold.recordings.faults import Fault, Tally
 from proxfold.recordings.readings import Scale, full_scale, is_number, plateau
+from proxfold.recordings.sweep import Band, Swept
 
 # With fewer frames, a sound pixel can stay constant by chance.
 _FRAMES_TO_JUDGE = 8
 # Leaving out more of a column's pixels would keep those that noise held below a ceiling.
 _LOST_SHARE = 0.25
 _STILL_SHARE = 0.001
-
-
-@dataclass(frozen=True)
-class Band:
-    """A stretch of rows.
-
-    Attributes:
-        rows: Within the region of interest.
-        usable: Its pixels outside all masks, (rows, columns).
-    """
-
-    rows: slice
-    usable: np.ndarray
-
-    @cached_property
-    def summed(self) -> np.ndarray:
-        """The rows that are not masked throughout."""
-        return np.count_nonzero(self.usable, axis=1) > 0
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        """The usable pixels in each column."""
-        return self.usable.sum(axis=0, dtype=np.float32)
-
-    @cached_property
-    def hidden(self) -> np.ndarray:
-        """The masked pixels that get into a sum which is needed."""
-        return ~self.usable & self.summed[:, None] & (self.counts > 0)
 
 
 @dataclass(frozen=True)
@@ -58,26 +30,10 @@ class _Verdict:
     scale: Scale
 
 
-def band_mean(
-    frames: np.ndarray,
-    sound: np.ndarray,
-    reference: np.ndarray,
-    band: Band,
-    scale: Scale,
-    tally: Tally,
-) -> np.ndarray:
-    """Return the mean rise above the reference, (sound frames, columns), NaN where unknown.
-
-    Args:
-        frames: The band's rows as stored, (frames, rows, columns).
-        sound: The numbers of the frames to use.
-        reference: What each pixel reads before the pulse.
-        band: Gives the masks.
-        scale: Of the camera.
-        tally: Learns of the faulty pixels.
-    """
-    rises, low, high = _sweep([frames[number] for number in sound], reference, band.summed)
-    verdict = _judge(low, high, len(sound), band, scale)
+def band_mean(swept: Swept, scale: Scale, tally: Tally) -> np.ndarray:
+    """Return the mean rise, (sound frames, columns), NaN where unknown, and tally faulty pixels."""
+    band, sound, reference, rises = swept.band, swept.sound, swept.reference, swept.rises
+    verdict = _judge(swept.low, swept.high, len(sound), band, scale)
     again = verdict.dead | verdict.erratic | verdict.fitful | scale.unread(reference)
     again &= band.usable
     again |= band.hidden
@@ -86,10 +42,10 @@ def band_mean(
         return rises / np.where(band.counts > 0, band.counts, np.nan)
     order = np.argsort(columns, kind="stable")
     pixels = rows[order], columns[order]
-    series = np.empty((len(sound) + 1, len(rows)), np.result_type(frames, reference))
-    series[0], series[1:] = reference[pixels], low[pixels]
+    series = np.empty((len(sound) + 1, len(rows)), np.result_type(swept.frames, reference))
+    series[0], series[1:] = reference[pixels], swept.low[pixels]
     moving = np.flatnonzero(~verdict.dead[pixels])
-    series[1:, moving] = frames[:, pixels[0][moving], pixels[1][moving]][sound]
+    series[1:, moving] = swept.frames[:, pixels[0][moving], pixels[1][moving]][sound]
     faults = verdict.scale.faults(series)
     unread = np.logical_or.reduce(list(faults.values()))
     usable, dead, erratic = (
@@ -112,29 +68,6 @@ def band_mean(
     rises /= np.where(band.counts > 0, band.counts, np.nan)
     rises[:, cells] = sums / np.where(bearable, left - lost, np.nan)
     return rises
-
-
-@np.errstate(all="ignore")
-def _sweep(
-    frames: list[np.ndarray], reference: np.ndarray, summed: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return each frame's sums less the reference's, and each pixel's least and greatest value."""
-    low, high = frames[0].copy("K"), frames[0].copy("K")
-    # Single precision sums 16-bit counts exactly, over up to 256 rows.
-    work = np.empty_like(low, np.result_type(low.dtype, np.float32))
-    sums = np.empty((len(frames) + 1, low.shape[1]), work.dtype)
-    weights = summed.astype(work.dtype)
-    for frame, total in zip([reference, *frames], sums, strict=True):
-        np.copyto(work, frame)
-        np.dot(weights, work, out=total)
-        if frame.dtype.kind == "f" and not is_number(total).all():
-            work[~is_number(work)] = 0
-            np.dot(weights, work, out=total)
-        if frame is not reference:
-            np.minimum(low, frame, out=low)
-            np.maximum(high, frame, out=high)
-    sums[1:] -= sums[0]
-    return sums[1:], low, high
 
 
 @np.errstate(all="ignore")

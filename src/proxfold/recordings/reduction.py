@@ -8,13 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.recordings.bands import Band, band_mean
+from proxfold.recordings.bands import band_mean
 from proxfold.recordings.faults import Fault, Tally
 from proxfold.recordings.frames import grid_of, sound_frames
 from proxfold.recordings.gaps import fill_gaps, runs
 from proxfold.recordings.layout import Layout
 from proxfold.recordings.readings import Scale
 from proxfold.recordings.shots import Shot
+from proxfold.recordings.sweep import Band, sweep
 
 # The pixels read at once: one shot of 1280 × 450 × 100, which is 480 MB in double precision.
 CHUNK_PIXELS = 60_000_000
@@ -79,10 +80,9 @@ class Reducer:
             if sound.size:
                 scale = Scale(scale.zero_is_missing, self._layout.saturation or np.inf)
                 reference = chunk[sound[0]].copy("K") if reference is None else reference
-                for number, band in enumerate(self.bands):
-                    rise[start + sound, number] = band_mean(
-                        chunk[:, band.rows], sound, reference[band.rows], band, scale, self.tally
-                    )
+                for number, swept in enumerate(sweep(chunk, sound, reference, self.bands)):
+                    rise[start + sound, number] = band_mean(swept, scale, self.tally)
+                del swept
                 kept[start + sound] = True
             del chunk  # Before the next one is read.
         return ReducedShot(shot.name, rise, self.fill(rise, kept, shot))
