@@ -84,6 +84,20 @@ def test_thermograms_are_repaired_and_their_report_says_what_was_not_checked(run
         assert words in page
 
 
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        ((2, 5, 1, 20), "5 frames a shot"),
+        ((2, 9, 20, 4), "4 columns across the stripes"),
+        ((101, 5000, 1, 16), "505,000 frames in all"),
+        ((2, 9, 1, 20), "mostly blank"),
+    ],
+)
+def test_a_video_outside_the_limits_is_refused(shape, words, tmp_path):
+    with pytest.raises(InputError, match=words):
+        inspect_plate(*stored(tmp_path, np.zeros(shape, np.uint8)))
+
+
 def test_thermograms_that_are_no_rises_are_refused(tmp_path):
     with pytest.raises(InputError, match="set `ambient`"):
         inspect_plate(*stored(tmp_path, filmed()[:, 27], **THERMOGRAMS))

@@ -27,6 +27,7 @@ def test_a_material_gives_the_diffusivity_unless_that_is_stated():
         ({"axes": ["shot", "frame", "row"]}, "axes needs column"),
         ({"axes": ["shot", "frame", "column", "column"]}, "twice"),
         ({"rows": [5, 2]}, "rows: expected"),
+        ({"axes": ["frame", "column"], "masks": [{"rows": [0, 1]}]}, "axes has no row"),
         ({"masks": [{}]}, "a mask needs"),
         ({"masks": [{"column": [1, 2]}]}, "did you mean columns"),
     ],

@@ -167,6 +167,6 @@ def _objection(course: Course, used: Fit, best: Fit, misfit: float, warms: bool)
     return (
         f"{opening}. It fits thickness_mm {best.plate.thickness_mm:.3g} (set-up: "
         f"{used.plate.thickness_mm:.3g}), diffusivity_mm2_s {best.plate.diffusivity_mm2_s:.3g} "
-        f"({used.plate.diffusivity_mm2_s:.3g}) and pulse_start_s {best.pulse_start_s:.4f} "
-        f"({used.pulse_start_s:.4f}). Check these, pixel_mm and frame_rate_hz."
+        f"(set-up: {used.plate.diffusivity_mm2_s:.3g}) and a pulse {best.pulse_start_s:.4f} s "
+        "after the first frame in use. Check these, pixel_mm and frame_rate_hz."
     )

@@ -9,7 +9,9 @@ from proxfold.photothermal.measurement import MAX_COLUMNS, MAX_SHOTS, MIN_COLUMN
 from proxfold.recordings.reduction import Reducer
 from proxfold.recordings.shots import Shots
 
-MIN_FRAMES, MAX_FRAMES = 8, 20_000
+MIN_FRAMES, MAX_FRAMES = 8, 5000
+# The low modes of every frame stay in memory.
+MAX_TOTAL_FRAMES = 500_000
 MAX_BANDS = 8
 
 
@@ -28,6 +30,11 @@ def reducer_for(shots: Shots, setup: Setup) -> Reducer:
         raise InputError(
             f"{first}: has {frames} frames a shot, and the limits are {MIN_FRAMES} to "
             f"{MAX_FRAMES}; check axes and frames"
+        )
+    if len(shots) * frames > MAX_TOTAL_FRAMES:
+        raise InputError(
+            f"{first}: {len(shots) * frames:,} frames in all, and the limit is "
+            f"{MAX_TOTAL_FRAMES:,}; set `frames` to fewer"
         )
     return Reducer(setup, (along, across), MAX_BANDS, setup.widest_gap)
 

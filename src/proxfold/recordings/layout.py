@@ -82,6 +82,7 @@ class Layout(Settings):
         if self.across not in self.axes:
             raise ValueError(f"axes needs {self.across} for {self.stripes} stripes")
         for axis in ("frame", self.along):
-            if axis not in self.axes and self.span(axis):
+            masked = any(getattr(mask, f"{axis}s", None) for mask in self.masks)
+            if axis not in self.axes and (self.span(axis) or masked):
                 raise ValueError(f"{axis}s is given, but axes has no {axis}")
         return self
