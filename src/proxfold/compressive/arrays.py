@@ -1,0 +1,15 @@
+"""Reading a user's matrix or measurements."""
+
+from pathlib import Path
+
+import numpy as np
+
+from proxfold.base.errors import InputError
+
+
+def read_array(path: Path) -> np.ndarray:
+    """Map a ``.npy`` file into memory, so that its shape can be refused before it is read."""
+    try:
+        return np.lib.format.open_memmap(path, "r")
+    except (EOFError, ValueError):
+        raise InputError(f"{path}: not a .npy file of numbers, or a truncated one") from None

@@ -1,0 +1,99 @@
+"""Trains the denoiser on crops with Gaussian noise whose level jumps at block borders."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import keras
+import numpy as np
+from keras import ops
+
+from proxfold.base.streams import stream
+from proxfold.compressive import dead_leaves
+from proxfold.compressive.crops import Crops, detail
+from proxfold.compressive.denoiser import Denoiser
+from proxfold.compressive.schedules import DenoiserTraining
+from proxfold.core.backend import Tensor
+from proxfold.learning.model_file import ModelFile
+from proxfold.learning.training import Batch, Stage, train
+
+SIDE = 64
+SCALES = (1.0, 0.8, 0.64, 0.5, 0.35)
+
+
+def train_denoiser(
+    photographs: Sequence[np.ndarray],
+    settings: DenoiserTraining,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> ModelFile:
+    """Return a denoiser trained on grey photographs with values from 0 to 1."""
+    keras.utils.set_random_seed(int(stream(seed, "weights").integers(2**31)))
+    network = Denoiser(settings.widths)
+    network.compile(_optimizer(settings, network), _loss, jit_compile=False)
+    natural = Crops(photographs, SIDE, SCALES)
+    fillings = Crops(photographs, dead_leaves.PATCH, SCALES)
+    scenes = [
+        dead_leaves.dead_leaves(stream(seed, "specimen", index), fillings)
+        for index in range(settings.scenes)
+    ]
+    synthetic = Crops(scenes, SIDE, [1.0])
+    drawn = round(settings.synthetic_share * settings.batch)
+
+    def batch(step: int) -> Batch:
+        random = stream(seed, "training", step)
+        parts = [natural.draw(random, settings.batch - drawn), synthetic.draw(random, drawn)]
+        return _with_noise(np.concatenate(parts), random)
+
+    train(network, [Stage("denoiser", network, settings.steps)], batch, checkpoint=checkpoint)
+    return ModelFile("ampnet", settings.model_dump(mode="json"), network.get_weights())
+
+
+def _with_noise(clean: np.ndarray, random: np.random.Generator) -> Batch:
+    """Add noise in proportion to each crop's detail, as message passing meets it."""
+    count = len(clean)
+    level = (detail(clean) + 0.004) * np.exp(random.uniform(np.log(0.12), np.log(6), count))
+    quarters = np.exp(random.normal(0, 1, (count, 2, 2)) * random.exponential(0.3, (count, 1, 1)))
+    rows, columns = (np.arange(SIDE) >= random.integers(SIDE, size=(2, count, 1))).astype(int)
+    sigma = (level[:, None, None] * quarters.clip(0.1, 10))[
+        np.arange(count)[:, None, None], rows[:, :, None], columns[:, None, :]
+    ]
+    sigma = sigma.astype(np.float32)[..., None]
+    clean = (clean * random.choice(np.array([-1, 1, 1, 1], np.float32), (count, 1, 1)))[..., None]
+    noisy = clean + sigma * random.standard_normal(clean.shape, np.float32)
+    return (noisy, sigma), np.concatenate([clean, sigma], axis=-1)
+
+
+def _loss(targets: Tensor, outputs: Tensor) -> Tensor:
+    """Return each crop's root mean square error in units of σ, with two lesser terms."""
+    clean, sigma = ops.unstack(targets, 2, axis=-1)
+    rough, final, divergence = ops.unstack(outputs, 3, axis=-1)
+    rough_error, error = (ops.square((image - clean) / sigma) for image in (rough, final))
+    # The Poisson deviance is least where the prediction is the mean of its target.
+    deviance = divergence - ops.stop_gradient(error) * ops.log(divergence + 1e-4)
+    means = [ops.mean(term, axis=(1, 2)) for term in (error, rough_error, deviance)]
+    return ops.sqrt(means[0]) + 0.15 * ops.sqrt(means[1]) + 0.02 * means[2]
+
+
+def _optimizer(settings: DenoiserTraining, network: Denoiser) -> keras.Optimizer:
+    """Return Muon, which orthogonalises the steps of the hidden kernels."""
+    return keras.optimizers.Muon(
+        _TwoSlopes(settings),
+        momentum=0.9,
+        weight_decay=0.02,
+        adam_weight_decay=None,
+        adam_beta_2=0.99,
+        ns_steps=4,
+        exclude_layers=[f"{network.tail.name}/"],
+        global_clipnorm=1.0,
+    )
+
+
+class _TwoSlopes(keras.optimizers.schedules.LearningRateSchedule):
+    """Falls slowly, and then to zero over about the last fifth of the steps."""
+
+    def __init__(self, settings: DenoiserTraining) -> None:
+        self._settings = settings
+
+    def __call__(self, step: Tensor) -> Tensor:
+        done = ops.cast(step, "float32") / self._settings.steps
+        return self._settings.learning_rate * ops.minimum(1 - done / 3, 4 * (1 - done))

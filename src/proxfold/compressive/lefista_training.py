@@ -1,0 +1,132 @@
+"""Learns LEFISTA's weights W by back-propagation through all its layers."""
+
+import functools
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import keras
+import numpy as np
+from keras import ops
+
+from proxfold.base.streams import stream
+from proxfold.compressive.blocks import BlockSensing
+from proxfold.compressive.crops import Crops
+from proxfold.compressive.lefista import lefista_output
+from proxfold.compressive.lefista_weights import RATE_EXPONENT, LefistaWeights
+from proxfold.compressive.schedules import LefistaTraining
+from proxfold.compressive.sensor import gaussian_sensor, rows_at
+from proxfold.compressive.wavelet_frame import WAVELETS
+from proxfold.core.backend import Tensor, array, tensor
+from proxfold.learning.schedule import Joint
+from proxfold.learning.training import Batch, Stage, joint_stage, train
+
+
+class Network(keras.Model):
+    """Measures blocks and recovers them, with W as its only weights.
+
+    Args:
+        matrix: A.
+        start: W before training, of shape (bases, side, side).
+        layers: T.
+        plain: Learn W itself, as the poster does. Otherwise log W is a sum of terms for each
+            sub-band, row, column and coefficient; the shared terms learn from far fewer patches.
+    """
+
+    def __init__(self, matrix: np.ndarray, start: np.ndarray, layers: int, plain: bool) -> None:
+        super().__init__()
+        self._matrix, self._transposed, self._start = map(tensor, (matrix, matrix.T, start))
+        self._depth, self._plain = layers, plain
+        bases, side, _ = start.shape
+        self.each = self.add_weight(shape=start.shape, initializer="zeros")
+        if not plain:
+            self.bands = self.add_weight(shape=(bases + 1, 4, 4), initializer="zeros")
+            self.lines = self.add_weight(shape=(bases, side, 4), initializer="zeros")
+        self.built = True
+
+    def thresholds(self) -> Tensor:
+        """Return W."""
+        start = self._start
+        if self._plain:
+            return ops.abs(start + self.each)
+        quarter = start.shape[-1] // 4
+        bands = ops.repeat(self.bands[1:] / 2 + self.bands[:1], quarter, axis=1)
+        half = ops.repeat(bands / 2 + self.lines, quarter, axis=2)
+        # Photographs are turned at random, so rows and columns are alike.
+        half += self.each / 8
+        return start * ops.exp(half + ops.transpose(half, (0, 2, 1)))
+
+    def call(self, blocks: Tensor) -> Tensor:
+        """Return the recovered blocks."""
+        sensing = BlockSensing(self._matrix, self._transposed)
+        values = sensing.forward(blocks)
+        return lefista_output(sensing, values, self.thresholds(), self._depth, training=True)
+
+
+def train_lefista(
+    photographs: Sequence[np.ndarray],
+    settings: LefistaTraining,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> LefistaWeights:
+    """Return W for each rate and depth, trained on grey photographs with values from 0 to 1.
+
+    Unless the schedule is the poster's, each network starts from the most similar one before it.
+    Each keeps its own checkpoint, named after the given one.
+    """
+    crops = Crops(photographs, settings.block, settings.scales)
+    batches = patch_batches(crops, settings, seed)
+    trained: dict[tuple[float, int], np.ndarray] = {}
+    for layers in sorted(settings.layers, reverse=True):
+        for rate in sorted(settings.rates, reverse=True):
+            start = first_weights(settings.block, rate)
+            if trained and not settings.plain:
+                start = LefistaWeights(trained).at(rate, layers)
+            matrix = gaussian_sensor(seed, rows_at(rate, settings.block), settings.block).matrix
+            network = Network(matrix, start, layers, settings.plain)
+            name = f"rate {rate}, {layers} layers"
+            stage = _stage(network, settings, name, deepest=layers == max(settings.layers))
+            own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}_{rate}_{layers}")
+            train(network, [stage], batches, checkpoint=own)
+            trained[rate, layers] = array(network.thresholds())
+    return LefistaWeights(trained)
+
+
+def _stage(network: Network, settings: LefistaTraining, name: str, deepest: bool) -> Stage:
+    if settings.plain:
+        network.compile(keras.optimizers.Adam(settings.learning_rate), "mse", jit_compile=False)
+        return Stage(name, network, settings.steps)
+    steps = settings.steps if deepest else settings.shallow_steps
+    rate = settings.learning_rate / (1 if deepest else 3)
+    return joint_stage(
+        network, Joint(steps=steps, batch=settings.batch, learning_rate=rate), _rms, name
+    )
+
+
+def _rms(blocks: Tensor, recovered: Tensor) -> Tensor:
+    """Return each block's error. Unsquared, a few rough blocks do not decide a small batch."""
+    return ops.sqrt(ops.mean(ops.square(recovered - blocks), axis=-1) + 1e-5) * 10
+
+
+def first_weights(side: int, rate: float) -> np.ndarray:
+    """Return thresholds that grow with each finer level, and as the rate falls."""
+    finest = np.maximum(*np.indices((side, side))) * 4 // side
+    weights = np.array([0.01, 0.25, 1, 1])[finest] * 0.002 / rate**RATE_EXPONENT
+    return np.tile(weights.astype(np.float32), (len(WAVELETS), 1, 1))
+
+
+def patch_batches(crops: Crops, settings: LefistaTraining, seed: int) -> Callable[[int], Batch]:
+    """Return fresh patches at each step, or a fixed set of them in a new order at each epoch."""
+
+    @functools.lru_cache(maxsize=2)
+    def order(epoch: int) -> np.ndarray:
+        return stream(seed, "training", epoch, 0).permutation(settings.patches or 0)
+
+    def batch(step: int) -> Batch:
+        indices = range(step * settings.batch, (step + 1) * settings.batch)
+        count = settings.patches
+        chosen = [int(order(i // count)[i % count]) for i in indices] if count else indices
+        patches = [crops.draw(stream(seed, "training", index), 1) for index in chosen]
+        blocks = np.reshape(patches, (settings.batch, -1))
+        return blocks, blocks
+
+    return batch

@@ -1,0 +1,58 @@
+"""Settings of the training of both networks. Reading them needs no TensorFlow."""
+
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt
+
+from proxfold.base.settings import Settings
+from proxfold.compressive.blocks import MAX_BLOCK
+
+Rate = Annotated[float, Field(gt=0, le=1)]
+
+
+class DenoiserTraining(Settings):
+    """The denoiser of ``ampnet``.
+
+    Attributes:
+        steps: Of the optimiser.
+        batch: Crops of 64 × 64 pixels in a step.
+        learning_rate: At the first step; it then falls to zero.
+        widths: Channels of the U-Net, from its finest level to its coarsest.
+        scenes: The number of synthetic scenes.
+        synthetic_share: Their share of each batch.
+    """
+
+    steps: PositiveInt
+    batch: PositiveInt = 8
+    learning_rate: PositiveFloat = 3e-3
+    widths: tuple[PositiveInt, PositiveInt, PositiveInt] = (24, 48, 64)
+    scenes: PositiveInt = 800
+    synthetic_share: Annotated[float, Field(ge=0, le=1)] = 0.375
+
+
+class LefistaTraining(Settings):
+    """One LEFISTA network for each rate and depth.
+
+    Attributes:
+        rates: M / N.
+        layers: The depths, T.
+        block: The side of a block.
+        steps: For each of the deepest networks; with ``plain``, for every network.
+        shallow_steps: For each of the others, which start from a deeper one.
+        batch: Patches in a step.
+        learning_rate: Of Adam.
+        plain: The poster's method: W itself, a constant learning rate, the mean squared error.
+        patches: The size of a fixed training set, or None for fresh patches at each step.
+        scales: Factors by which the photographs are also reduced.
+    """
+
+    rates: Annotated[tuple[Rate, ...], Field(min_length=1)] = (0.1, 0.3, 0.5)
+    layers: Annotated[tuple[PositiveInt, ...], Field(min_length=1)] = (30, 40, 50)
+    block: Annotated[int, Field(ge=16, le=MAX_BLOCK, multiple_of=16)] = 64
+    steps: PositiveInt
+    shallow_steps: PositiveInt = 10
+    batch: PositiveInt = 8
+    learning_rate: PositiveFloat = 0.12
+    plain: bool = False
+    patches: PositiveInt | None = None
+    scales: tuple[Annotated[float, Field(gt=0, le=1)], ...] = (1.0, 0.7)

@@ -1,0 +1,53 @@
+"""Runs the denoiser over an image of any size, in overlapping tiles of one shape."""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+
+from proxfold.compressive.denoiser import CELL, Denoised
+from proxfold.core.backend import Tensor, array, tensor
+
+TILE = 640
+HALO = 24
+
+
+def in_tiles(
+    denoise: Callable[[Tensor, Tensor], Denoised], noisy: np.ndarray, sigma: np.ndarray, view: int
+) -> Denoised:
+    """Denoise arrays of shape (height, width).
+
+    Args:
+        denoise: Takes and returns batches.
+        noisy: r.
+        sigma: The level of its noise.
+        view: Picks a mirroring and a shift, so that successive calls err differently.
+    """
+    flip = np.s_[:: -1 if view & 1 else 1, :: -1 if view & 2 else 1]
+    shifts = (3 * view % CELL, 5 * view % CELL)
+    margins = [
+        (shift, -length % CELL + CELL - shift)
+        for shift, length in zip(shifts, noisy.shape, strict=True)
+    ]
+    inputs = [np.pad(image[flip], margins, "symmetric") for image in (noisy, sigma)]
+    outputs = [np.empty_like(image) for image in inputs]
+    for down, across in itertools.product(*map(_spans, inputs[0].shape)):
+        read, write, keep = zip(down, across, strict=True)
+        results = denoise(*(tensor(image[read][None, :, :, None]) for image in inputs))
+        for output, result in zip(outputs, results, strict=True):
+            output[write] = array(result)[0, :, :, 0][keep]
+    inner = tuple(slice(before, -after) for before, after in margins)
+    return Denoised(*(output[inner][flip] for output in outputs))
+
+
+def _spans(length: int) -> list[tuple[slice, slice, slice]]:
+    """Return what each tile reads, what it writes, and where that lies within it."""
+    count = -(-length // TILE)
+    core = -(-length // (count * CELL)) * CELL
+    size, spans = min(length, core + 2 * HALO), []
+    for first in range(0, length, core):
+        start, last = min(max(first - HALO, 0), length - size), min(first + core, length)
+        spans.append(
+            (slice(start, start + size), slice(first, last), slice(first - start, last - start))
+        )
+    return spans
