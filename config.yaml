@@ -60,3 +60,13 @@ photothermal: # Case 2, and the specimen
       - scene: { defect_width_mm: 2 }
       - scene: { defect_pnz: 0.005 }
       - scene: { defect_pnz: 0.03 }
+
+images: # The LEFISTA poster
+  rates: [0.1, 0.3, 0.5]
+  layers: [30, 40, 50]
+  block: 64
+
+# Each plate here gets a defect report in results/PRESET/reports/.
+# recordings:
+#   plates:
+#     plate_7: { input: data/plate_7, setup: data/plate_7.yaml }

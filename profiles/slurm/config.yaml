@@ -13,5 +13,7 @@ set-resources:
   train_covnet_case: { gpu: 1 }
   train_covnet_gaussian: { gpu: 1 }
   train_covnet_plates: { gpu: 1 }
+  train_denoiser: { gpu: 1 }
   train_gaussian: { gpu: 1 }
   train_lbista: { gpu: 1 }
+  train_lefista: { gpu: 1 }

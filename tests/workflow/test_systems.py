@@ -148,4 +148,6 @@ def test_an_installed_package_works_outside_the_checkout(new_workflow, tmp_path,
     run("proxfold", "recover", "ramp.npz", "--out", "again.png")
     assert np.abs(np.asarray(Image.open(tmp_path / "again.png"), float) - picture).mean() < 2
 
-    # RECONSTRUCT
+    run("proxfold", "simulate", "--rows", 2, "--no-faults", "--out", "demo")
+    run("proxfold", "reconstruct", "demo", "--setup", "demo/setup.yaml", "--out", "report")
+    assert len((tmp_path / "report" / "defects.csv").read_text().splitlines()) == 1 + 10

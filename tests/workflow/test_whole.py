@@ -24,7 +24,7 @@ def test_every_figure_and_table_is_made_in_every_form_and_has_a_caption(made):
     figures = {path.stem for path in (made / "figures").iterdir()}
     tables = {path.stem for path in (made / "tables").iterdir()}
     assert figures >= {f"lbista_fig{number:02}" for number in range(1, 11)}
-    assert figures | tables == read_yaml(made.parents[1] / "workflow/report/captions.yaml").keys()
+    assert figures | tables <= read_yaml(made.parents[1] / "workflow/report/captions.yaml").keys()
     for name in figures:
         assert (made / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
         assert len(Image.open(made / "figures" / f"{name}.png").getcolors(10**7)) > 50

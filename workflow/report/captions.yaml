@@ -22,3 +22,16 @@ lbista_table1: Table I, as it was really run.
 untied_gain: The numbers of Figure 4.
 specimen: The scores of Figures 8 to 10, as means over the specimens.
 authors: Our networks on the uniform problem, beside the NMSE of the authors' released weights.
+
+resolution: >-
+  Simulated plates. The share of stripe pairs resolved, the share of solid stripes falsely split,
+  and the false calls on a plate, against the gap; on the peak frame and on all frames.
+decay: Simulated plates. How the covariance network's results decay with noise and a wrong diffusivity.
+plates: Simulated plates. The shipped covariance network on other metals and on sound plates.
+
+lefista_images: The test photographs by SARA, LEFISTA and ampnet, with enlarged crops.
+lefista_curves: PSNR against LEFISTA's depth, and against each method's time.
+images: PSNR, SSIM and blocking by image, rate and method, beside the poster's published values.
+image_depth: LEFISTA at each depth.
+image_tuning: Each baseline's candidate settings on the validation photographs, and those chosen.
+set11: Set11 with blocks of 33 × 33 pixels, beside published networks.
