@@ -55,7 +55,7 @@ def specimen_baselines(settings: SpecimenBaselines) -> Iterator[tuple[Label, Met
     for name, method in tuned.items():
         run = partial(_self_tuned, method, settings.tuned_steps)
         threshold = tuned_threshold(self_tuned.THRESHOLD, partial(_mismatch, run, validation))
-        change = f"{settings.tuned_steps} steps, threshold {threshold:.2g} × noise"
+        change = f"{settings.tuned_steps} steps, threshold {threshold:.3g} × noise"
         yield Label(figure="8", panel="b", method=name, change=change), partial(run, threshold)
 
 

@@ -36,10 +36,15 @@ def convolution_figure(
         axes[letter].plot(
             positions, sampler.signal(pattern, light)[0], color=style.GREY, label="$x$"
         )
-        axes[letter].plot(positions, thermogram, color="black", label="$y$")
+        axes[letter].plot(
+            positions,
+            thermogram,
+            color="black",
+            label="$y$ in the band" if problem.band_limited else "$y$",
+        )
         axes[letter].set(title=f"({letter}) One {name} shot", xlabel="Position (mm)")
         axes[letter].set(ylabel="Amplitude", ylim=(-0.2, 1.3))
-        axes[letter].legend(ncols=2, loc="upper right", borderaxespad=0)
+        axes[letter].legend(ncols=2, loc="upper right", borderaxespad=0, handlelength=1)
 
     axes["d"].fill_between(positions, test.pattern, step="mid", color="0.85", label="True stripes")
     for method in ("bista", "lbista_tied", "lbista_untied"):

@@ -148,7 +148,15 @@ def _figure8(rows: pd.DataFrame) -> Iterator[Claim]:
         measured = f"{_scores(lbista)} against {_scores(rows.loc[rival])} {data}"
         claim = f"LBISTA is better than the unlearned method, here {name}"
         yield Claim(source, claim, "not compared", measured, is_worse(rows.loc[rival], lbista))
-    if lbista["data"] == "simulated":
+    simulated, lowest = lbista["data"] == "simulated", bista["lowest_value"]
+    yield Claim(
+        source,
+        "The marker line drives BISTA's curve below zero",
+        "below 0",
+        f"{lowest:.2f}{', with a marker of our own guessing' * simulated} {data}",
+        None if simulated else lowest < 0,
+    )
+    if simulated:
         claim = "The curves for the authors' own specimen"
         yield Claim("LBISTA Fig. 6, 8 to 10", claim, "plots", "measurements not released", None)
 
