@@ -52,4 +52,5 @@ def plot_as_paper(axes: Axes, curves: pd.DataFrame, *methods: str) -> None:
     else:
         axes.set_xlabel("Layer")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.legend(loc="lower left")
+    if len(methods) > 1:
+        axes.legend(loc="lower left")

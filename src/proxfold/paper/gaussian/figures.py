@@ -63,7 +63,7 @@ def case_figure(
     plot_as_paper(axes["g"], curves, "bista")
     plot_as_paper(axes["h"], curves, "lbista_tied")
     axes["g"].set_title(f"(g) BISTA, {curves['test_sets'].min()} test sets")
-    axes["h"].set_title("(h) LBISTA")
+    axes["h"].set_title("(h) LBISTA, tied")
     axes["h"].sharey(axes["g"])
     axes["g"].autoscale(axis="y")
     for method, rows in times.groupby("method"):
@@ -71,6 +71,7 @@ def case_figure(
     axes["i"].set(
         title="(i) One reconstruction", xlabel=_SIZE, ylabel="CPU time (ms)", yscale="log"
     )
+    axes["i"].legend(["BISTA", "LBISTA"], loc="center right")
     axes["i"].set_xticks(times["block_size"].unique())
 
     for method, curve in curves.groupby("method", sort=False):
@@ -114,4 +115,4 @@ def _image(
     colours: dict[str, Any] = {"cmap": "RdBu_r", "norm": CenteredNorm(halfrange=reach)}
     image = axes.imshow(values, extent=extent, aspect="auto", interpolation="none", **colours)
     axes.set(title=title, xlabel=across, ylabel=down)
-    axes.figure.colorbar(image, pad=0.02)
+    axes.figure.colorbar(image, cax=axes.inset_axes((1.03, 0, 0.05, 1)))

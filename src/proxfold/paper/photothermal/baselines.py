@@ -1,7 +1,7 @@
 """The classical solvers on case 2: with the paper's settings, and tuned on validation data."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -31,17 +31,23 @@ def score_baseline(baseline: Baseline, sets: Sets) -> Scored:
 
     rngs = (stream(sets.settings.seed, "validation", 1, i) for i in range(baseline.validation_sets))
     validation = [sampler.draw(rng) for rng in rngs]
+    threshold, counts = settings.threshold, step_counts(settings.steps)
 
-    def validation_error(threshold: float) -> float:
-        return sum(
-            energy(next(estimates(modes, [settings.steps], threshold)) - sampler.signal(*scene))
-            for *scene, modes in validation
-        )
+    @cache
+    def validation_errors(threshold: float) -> np.ndarray:
+        errors = [
+            [
+                energy(x - sampler.signal(pattern, light))
+                for x in estimates(modes, counts, threshold)
+            ]
+            for pattern, light, modes in validation
+        ]
+        return np.sum(errors, axis=0)
 
-    threshold, counts = (
-        tuned_threshold(settings.threshold, validation_error),
-        step_counts(settings.steps),
-    )
+    if validation:
+        # Run to the end, a sparse solver sharpens stripes into spikes. So the steps are tuned too.
+        threshold = tuned_threshold(threshold, lambda level: validation_errors(level).min())
+        counts = counts[: validation_errors(threshold).argmin() + 1]
     method = partial(estimates, counts=counts, threshold=threshold)
     results, example = sets.score(baseline.name, counts, method, baseline.test_sets)
     return [result._replace(threshold=threshold) for result in results], example

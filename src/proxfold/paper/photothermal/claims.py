@@ -57,6 +57,7 @@ def convolution_claims(sets: pd.DataFrame) -> Iterator[Claim]:
     for method, rival, claim in (
         ("lbista_tied", "bista", "Tied LBISTA ends at a lower NMSE than BISTA"),
         ("lbista_tied", "bista_tuned", "The same against BISTA tuned on validation data"),
+        ("lbista_tied", "nonneg_fista", "The same against tuned non-negative FISTA"),
         ("lbista_untied", "lbista_tied", "Untied learning ends at a lower NMSE than tied"),
     ):
         gain = paired_gain(sets, method, rival)
