@@ -21,7 +21,9 @@ def main(task: Task[Drawing]) -> None:
         )
     depth.set(xlabel="Layers", ylabel="Gain in PSNR (dB)", xticks=depths.layers.unique())
     depth.set_title("(a) LEFISTA by depth")
-    depth.legend()
+    low, high = depth.get_ylim()
+    depth.set_ylim(top=high + 0.35 * (high - low))  # Room for the legend.
+    depth.legend(loc="upper left")
     for method, (label, colour) in LOOKS.items():
         rows = curves[curves.method == method]
         table = rows[rows.purpose == "table"]
