@@ -144,3 +144,11 @@ def test_a_model_of_format_version_1_gives_what_it_gave(name):
     samples = Path(__file__).with_name("samples")
     stored = np.load(samples / "lbista_v1_results.npz")
     assert_close(Lbista.load(samples / f"lbista_v1_{name}.npz")(stored["modes"]), stored[name])
+
+
+@pytest.mark.parametrize("width_mm", [0.1, 0.5, 3])
+def test_the_wiener_start_is_alive_for_any_stripes(small, width_mm):
+    problem = small.changed({"scene": {"defect_width_mm": width_mm}})
+    lbista = network(problem, {"tied": True, "layers": 1}, filters={"wiener": True, "bands": 2})
+    draws = [lbista.sampler.draw(np.random.default_rng(seed)) for seed in range(10)]
+    assert sum(lbista(draw.modes).any() for draw in draws) >= 2

@@ -10,10 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import yaml
 from PIL import Image
-
-from proxfold.base.settings import read_yaml
 
 ROOT = Path(__file__).parents[2]
 WITH_SLURM = Path(__file__).with_name("with-slurm")
@@ -65,7 +62,7 @@ def on_slurm(workflow, script, *arguments):
 def test_slurm_runs_the_tiny_workflow_through_a_cancelled_job(new_workflow):
     workflow, local = new_workflow(), new_workflow()
     profile = workflow.folder / "profiles" / "slurm" / "config.yaml"
-    profile.write_text(yaml.safe_dump(read_yaml(profile) | {"set-resources": {}}))
+    profile.write_text(profile.read_text().partition("set-resources:")[0])
     for each in (workflow, local):
         each.edit({"gaussian": {"fast": {"steps": 1000}}})
     script = """

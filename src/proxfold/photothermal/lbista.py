@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from proxfold.base.streams import Stream, stream
+from proxfold.core.cosine import cosine_basis
 from proxfold.learning.trainee import Trainee
 from proxfold.learning.training import Batch
 from proxfold.learning.unfolded import Unfolded
@@ -80,5 +81,10 @@ class Lbista(Trainee):
         power = problem.mean_heat * problem.pixels(problem.scene.defect_width_mm)
         wiener = gains / (gains**2 + 5 * problem.noise**2 / power)
         threshold = 0.3 * np.sqrt(problem.scene.shots * problem.lit_share)
+        # A threshold above all of B ∗ y, as for narrow stripes, would leave no gradient at all.
+        draws = (self.sampler.draw(stream(recipe.seed, "validation", 2, i)) for i in range(5))
+        basis = cosine_basis(len(gains), problem.columns)
+        peaks = [np.linalg.norm(wiener * draw.modes @ basis, axis=0).max() for draw in draws]
+        threshold = min(threshold, 0.9 * np.median(peaks))
         smooth = partial(SmoothFilters, cosines, gains, wiener)
         return Unfolded(recipe.architecture, smooth, threshold, 2 * threshold)

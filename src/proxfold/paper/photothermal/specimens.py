@@ -101,4 +101,5 @@ class Specimens:
             "closest_pair_resolved": score.resolved[int(np.argmin(specimen.gaps_mm))],
             "false_calls": score.false_calls,
             "lowest_value": pattern.min(),
+            "empty_patterns": not pattern.any(),
         }
