@@ -8,5 +8,5 @@ photothermal:
   specimen: { columns: 128, pair_starts_mm: [10], gaps_mm: [2], shots_per_position: 4, marker: { position_mm: 13.3 } }
   specimens: 2
   baselines: { validation_sets: 1, test_sets: 2, specimen_steps: 20, validation_specimens: 1 }
-  shortening: { steps: 0.0001 }
+  shortening: { steps: 0.0001, patience: 0.002 }
   studies: { tied: [schedule: { refinements: [0.5] }], untied: [] }

@@ -27,6 +27,7 @@ resolution: >-
   Simulated plates. The share of stripe pairs resolved, the share of solid stripes falsely split,
   and the false calls on a plate, against the gap; on the peak frame and on all frames.
 decay: Simulated plates. How the covariance network's results decay with noise and a wrong diffusivity.
+corners: The shipped covariance network on simulated plates towards each limit of its trained range.
 plates: Simulated plates. The shipped covariance network on other metals and on sound plates.
 
 lefista_images: The test photographs by SARA, LEFISTA and ampnet, with enlarged crops.

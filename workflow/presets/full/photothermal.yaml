@@ -13,5 +13,5 @@ photothermal:
       - { kind: fast_elastic_net, tied: false, layers: 20, effort: 1.25 }
   specimens: 20
   baselines: { validation_sets: 10, test_sets: 250, specimen_steps: 3000, validation_specimens: 4 }
-  shortening: { steps: 0.02, batch: 0.06, learning_rate: 20 }
+  shortening: { steps: 0.005, patience: 0.05, batch: 0.06, learning_rate: 20 }
   studies: { bands: 2, margin: 1, directions: 24 }

@@ -88,9 +88,7 @@ def specimen_claims(table: pd.DataFrame) -> Iterator[Claim]:
             return Claim(f"LBISTA Fig. {place}", claim, "by eye", "panel not configured", None)
         rows = [panels[key] for key in keys]
         if any(row["empty_patterns"] for row in rows):
-            return Claim(
-                f"LBISTA Fig. {place}", claim, "by eye", "an empty pattern", None
-            )
+            return Claim(f"LBISTA Fig. {place}", claim, "by eye", "an empty pattern", None)
         measured = " against ".join(map(_scores, rows))
         return Claim(
             f"LBISTA Fig. {place}", claim, "by eye", f"{measured} ({rows[0]['data']})", holds(*rows)

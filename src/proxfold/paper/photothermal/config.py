@@ -86,12 +86,13 @@ class Shortening(Settings):
     """Factors by which a preset makes Algorithm 4 affordable. Ratios between panels stay."""
 
     steps: PositiveFloat = 1.0
+    patience: PositiveFloat = 1.0
     batch: PositiveFloat = 1.0
     learning_rate: PositiveFloat = 1.0
 
     def applied(self, schedule: Layerwise) -> Layerwise:
         """Return the schedule that is really run."""
-        counts = {"steps": self.steps, "patience": self.steps, "batch": self.batch}
+        counts = {"steps": self.steps, "patience": self.patience, "batch": self.batch}
         scaled = {key: max(round(getattr(schedule, key) * by), 1) for key, by in counts.items()}
         return schedule.changed(
             scaled | {"learning_rate": schedule.learning_rate * self.learning_rate}
