@@ -7,8 +7,8 @@ covnet:
   plates: 2
   sound_plates: 1
   other_plates: {}
-  biot: null
-  rivals: { plates: 1, tuning: { steps: { bista: 5, nonneg_fista: 5 }, thresholds: [0.3, 1] }, lbista: null }
+  corners: {}
+  rivals: { plates: 1, tuning: { steps: { bista: 5, nonneg_fista: 5 }, thresholds: { bista: [0.3, 1], nonneg_fista: [1] } }, lbista: null }
   decay_plates: 1
   decay_snr_db: [30]
   decay_diffusivity: [1.1]

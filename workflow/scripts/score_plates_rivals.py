@@ -18,7 +18,7 @@ def network(folder: Path) -> tuple[str, Method, None]:
 
 def main(task: Task[BaselineStudy]) -> None:
     study, tables = task.settings, []
-    solvers = [(str(name), *tuned_solver(study, name)) for name in study.tuning.steps]
+    solvers = [(str(name), *tuned_solver(study, name)) for name in study.tuning.thresholds]
     for name, method, threshold in (*solvers, *map(network, task.paths.get("models", []))):
         table = score_trial(study.trial, method, study.seed).assign(threshold=threshold)
         table.insert(0, "method", name)

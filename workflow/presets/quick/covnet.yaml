@@ -6,8 +6,9 @@ covnet:
   sound_plates: 10
   rivals:
     plates: 2
-    tuning: { thresholds: [0.3], validation_plates: 1 }
+    tuning: { thresholds: { bista: [300], nonneg_fista: [0.3] }, validation_plates: 1 }
     lbista: { steps: 50, batch: 8, learning_rate: 0.03 }
+  corners: {}
   decay_plates: 5
   decay_snr_db: [25, 40, 55]
   decay_diffusivity: [0.9, 1, 1.1]

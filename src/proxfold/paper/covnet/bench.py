@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy import fft
+from scipy import fft, ndimage
 
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.measurement import Measurement
@@ -66,6 +66,9 @@ class Bench:
         sound, black = specimen.absorption
         covered = coverage(stripes, specimen.columns, pixel_mm).sum(axis=0)
         light = scan_light(specimen, pixel_mm, rng)
+        if self.trial.line_pnz:
+            centres = rng.random(light.shape) < self.trial.line_pnz
+            light = 1.0 * ndimage.maximum_filter1d(centres, round(specimen.line_mm / pixel_mm))
         heat = fft.dct(light * (sound + (black - sound) * covered), norm="ortho")
         noise = np.sqrt(np.mean((heat * self._peak_gains) ** 2)) * 10 ** (-specimen.snr_db / 20)
         modes = heat * filtered.modes + noise * rng.standard_normal(heat.shape, np.float32)

@@ -1,5 +1,7 @@
 """The ``covnet`` section of the configuration."""
 
+from typing import Any
+
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from proxfold.base.settings import Settings
@@ -54,6 +56,23 @@ _OTHER_PLATES: dict[str, OtherPlate | None] = {
     )
 }
 
+# Overrides of the trial on the paper's plate, towards each limit of the shipped model's range.
+_CORNERS: dict[str, dict[str, Any]] = {
+    "narrow_30_shots": {"specimen": {"columns": 462, "pair_starts_mm": [14], "gaps_mm": [1]}},
+    "wide_1500_shots": {
+        "plate": {"pixel_mm": 0.2},
+        "specimen": {"columns": 900, "shots_per_position": 100},
+    },
+    "long_pulse": {"plate": {"pulse_s": 0.28}},
+    "random_lines": {"line_pnz": 0.01},
+    "background_5": {"specimen": {"absorption": [0.05, 1]}},
+    "background_30": {"specimen": {"absorption": [0.3, 1]}},
+    "narrow_stripes": {"specimen": {"stripe_mm": 0.6}},
+    "wide_stripes": {"specimen": {"stripe_mm": 2.5}},
+    "loss_modelled": {"plate": {"biot": 0.05}},
+    "loss_ignored": {"biot": 0.05},
+}
+
 
 class CovnetConfig(Settings):
     """The covariance networks and the studies on plates. ``docs/covnet.md`` explains each key."""
@@ -68,7 +87,7 @@ class CovnetConfig(Settings):
     plates: PositiveInt
     sound_plates: NonNegativeInt
     other_plates: dict[str, OtherPlate | None] = _OTHER_PLATES
-    biot: PositiveFloat | None = 0.05
+    corners: dict[str, dict[str, Any]] = _CORNERS
     rivals: Rivals
     decay_plates: PositiveInt
     decay_snr_db: tuple[float, ...] = Field(min_length=1)

@@ -30,14 +30,16 @@ def plan_covnet(config: Config) -> Plan:
         )
         sets = {"sets": gaussian.sets_job(config)}
         problems.append(Job("train_covnet_gaussian", "gaussian", recipe, sets))
-    study = Job("score_plates", "covnet", _study(config), {"model": SHIPPED_MODEL})
+    trials = _study(config)
+    study = Job("score_plates", "covnet", trials, {"model": SHIPPED_MODEL})
     resolution = [*(_rivals_job(config, frames) for frames in section.frames), study]
     return Plan(
         figures={
             name: Job(f"draw_{name}", name, drawing, {"scores": scores})
             for name, scores in (("resolution", resolution), ("decay", [study]))
         },
-        tables={"resolution": resolution, "plates": [study], "decay": [study]}
+        tables={name: [study] for name in trials.tables}
+        | {"resolution": resolution}
         | ({"nmse": problems} if problems else {}),
         models={SHIPPED_MODEL: Job("train_covnet_plates", "shipped", section.shipped)},
     )
@@ -78,20 +80,21 @@ def _study(config: Config) -> Study:
         for name, plate in section.other_plates.items()
         if plate
     ]
-    if biot := section.biot:
-        others.append({"case": "loss_modelled", "plate": {"biot": biot}})
-        others.append({"case": "loss_ignored", "biot": biot})
     effort = {"plates": section.decay_plates, "sound_plates": section.decay_plates}
     decays: list[dict[str, Any]] = [
         *({"case": "noise", "specimen": {"snr_db": snr_db}} for snr_db in section.decay_snr_db),
         *({"case": "diffusivity", "diffusivity_factor": by} for by in section.decay_diffusivity),
     ]
+    corners = [{"case": name} | changes for name, changes in section.corners.items()]
     tables = {
         "resolution": tuple(references),
         "plates": tuple(trial.changed(other) for other in ({}, *others) for trial in references),
+        "corners": tuple(trial.changed(effort | each) for each in corners for trial in references),
         "decay": tuple(trial.changed(effort | each) for each in decays for trial in references),
     }
-    return Study(tables=tables, seed=config.seed)
+    return Study(
+        tables={name: trials for name, trials in tables.items() if trials}, seed=config.seed
+    )
 
 
 def _scaled(trial: Trial, plate: OtherPlate) -> dict[str, Any]:

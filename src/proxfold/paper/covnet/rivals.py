@@ -3,16 +3,16 @@
 from proxfold.core.classical import ClassicalName
 from proxfold.paper.covnet.study import Method, score_trial
 from proxfold.paper.covnet.trials import BaselineStudy
-from proxfold.photothermal.self_tuned import smoothed_pattern, solve
+from proxfold.photothermal.self_tuned import STEPS, smoothed_pattern, solve
 
 
 def tuned_solver(study: BaselineStudy, name: ClassicalName) -> tuple[Method, float]:
     """Return the solver and its threshold, chosen on validation plates."""
-    tuning = study.tuning
+    tuning, candidates = study.tuning, study.tuning.thresholds[name]
     validation = study.trial.changed({"plates": tuning.validation_plates})
 
     def solver(threshold: float) -> Method:
-        steps = tuning.steps[name]
+        steps = tuning.steps.get(name, STEPS)
         return lambda data: (smoothed_pattern(data, solve(data, name, steps, threshold)), None)
 
     def merit(threshold: float) -> float:
@@ -21,5 +21,5 @@ def tuned_solver(study: BaselineStudy, name: ClassicalName) -> tuple[Method, flo
         net = (rows["resolved_share"] - rows["false_split_share"]).sum()
         return float(net - rows["false_calls_per_plate"].mean())
 
-    best = max(tuning.thresholds, key=merit) if tuning.thresholds[1:] else tuning.thresholds[0]
+    best = max(candidates, key=merit) if candidates[1:] else candidates[0]
     return solver(best), best

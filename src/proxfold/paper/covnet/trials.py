@@ -1,6 +1,6 @@
 """Settings of the studies on simulated plates."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
@@ -20,6 +20,7 @@ class Trial(Settings):
         specimen: Its gaps are the ones studied; each plate shuffles them among the places.
         sound_plates: How many plates without any stripe to try as well.
         diffusivity_factor: The methods are told the true diffusivity times this.
+        line_pnz: Replaces the scan by lines that are centred on each pixel with this probability.
         biot: The true heat loss, if it is not the plate's, which the methods are told.
     """
 
@@ -30,6 +31,7 @@ class Trial(Settings):
     plates: PositiveInt
     sound_plates: NonNegativeInt = 0
     diffusivity_factor: PositiveFloat = 1.0
+    line_pnz: float | None = Field(default=None, gt=0, le=1)
     biot: float | None = None
 
 
@@ -44,13 +46,13 @@ class Tuning(Settings):
     """The classical solvers in a study.
 
     Attributes:
-        steps: For each solver that takes part.
-        thresholds: The candidates, in units of the noise's block norm.
+        steps: For a solver that is not to take as many as in ``reconstruct``.
+        thresholds: Candidates for each solver that takes part, in units of the noise's block norm.
         validation_plates: On which the best candidate is chosen.
     """
 
-    steps: dict[ClassicalName, PositiveInt] = Field(default={"bista": 500, "nonneg_fista": 3000})
-    thresholds: tuple[PositiveFloat, ...] = Field(min_length=1)
+    steps: dict[ClassicalName, PositiveInt] = Field(default_factory=dict)
+    thresholds: dict[ClassicalName, Annotated[tuple[PositiveFloat, ...], Field(min_length=1)]]
     validation_plates: PositiveInt
 
 

@@ -18,7 +18,7 @@ from proxfold.photothermal.covnet.moments import (
     stacked,
 )
 from proxfold.photothermal.covnet.recipe import PlateRecipe
-from proxfold.photothermal.covnet.scenes import draw_light, draw_stripes, log_uniform
+from proxfold.photothermal.covnet.scenes import NARROWEST_GAP, draw_light, draw_stripes, log_uniform
 from proxfold.photothermal.specimen import coverage
 
 LIT_SHARE = 0.25
@@ -29,24 +29,33 @@ _POINT = 1 / (CELLS_PER_THICKNESS * POINTS_PER_CELL)
 class Examples:
     """Draws windows of one width, as if cut from plates of any width in the range."""
 
-    def __init__(self, recipe: PlateRecipe, width: float) -> None:
+    def __init__(
+        self, recipe: PlateRecipe, width: float, gaps: tuple[float, float] | None = None
+    ) -> None:
         self.conditions = recipe.conditions
         self.cells = cells_across(width)
         self.points = self.cells * POINTS_PER_CELL
         self.width = self.cells / CELLS_PER_THICKNESS
         modes = self.cells // CELLS_PER_MODE
         self._atoms = cosine_basis(modes, self.points).T / np.sqrt(POINTS_PER_CELL)
-        self._cameras = [
+        cameras = [
             draw_camera(stream(recipe.seed, "operator", self.cells, i), self.conditions, self.cells)
             for i in range(recipe.cameras)
         ]
+        self._groups = [(cameras, NARROWEST_GAP)]
+        if gaps:
+            kinds = ([each for each in cameras if each.video == video] for video in (True, False))
+            self._groups = [(kind, gap) for kind, gap in zip(kinds, gaps, strict=True) if kind]
 
     def batch(self, rng: np.random.Generator, size: int) -> tuple[tuple, np.ndarray]:
         """Return the network's inputs, and its targets with shape (size, points, 2)."""
-        moments, targets = zip(*(self.draw(rng) for _ in range(size)), strict=True)
+        draws = (self._draw(rng, *self._groups[i % len(self._groups)]) for i in range(size))
+        moments, targets = zip(*draws, strict=True)
         return stacked(list(moments)), np.stack(targets)
 
-    def draw(self, rng: np.random.Generator) -> tuple[Moments, np.ndarray]:
+    def _draw(
+        self, rng: np.random.Generator, cameras: list[Camera], gap: float
+    ) -> tuple[Moments, np.ndarray]:
         """Return one example, and for each point the share of lit stripe and whether it is lit."""
         fewest, most = self.conditions.shots
         shots = round(
@@ -57,12 +66,12 @@ class Examples:
         light = draw_light(rng, self.width, max(round(share * shots), min(shots, 24)))
         steps = self._steps(rng, light.edges, shots)
         lit = -np.cumsum(steps.sum(axis=0))[:-1] >= LIT_SHARE * light.level * len(light.edges)
-        stripes, absorption = self._absorption(rng)
+        stripes, absorption = self._absorption(rng, gap)
         # A line's modes are the difference of this integral between its two edges.
         integral = np.pad(np.cumsum(absorption[:, None] * self._atoms, axis=0), ((1, 0), (0, 0)))
         if rng.random() < 0.15:
             integral = ndimage.uniform_filter1d(integral, 2 * rng.integers(1, 5) + 1, axis=0)
-        data = self._film(rng, steps @ integral, self._cameras[rng.integers(len(self._cameras))])
+        data = self._film(rng, steps @ integral, cameras[rng.integers(len(cameras))])
         # The brightest place of a wider plate may lie outside the window too.
         brighter = log_uniform(rng, 1, 1.5 if stripes.any() else 6) ** (rng.random() < 0.4)
         level, variation = (brighter * size for size in amplitudes(data, self.cells))
@@ -77,9 +86,9 @@ class Examples:
         starts = np.minimum(np.arange(shots + 1), len(edges)) * places[0].size
         return sparse.csr_array((values.ravel(), places.ravel(), starts), (shots, self.points + 1))
 
-    def _absorption(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    def _absorption(self, rng: np.random.Generator, gap: float) -> tuple[np.ndarray, np.ndarray]:
         """Return the stripes, and the absorption with some unevenness of metal and light."""
-        each = coverage(draw_stripes(rng, self.conditions, self.width), self.points, _POINT)
+        each = coverage(draw_stripes(rng, self.conditions, self.width, gap), self.points, _POINT)
         stripes, (dimmest, brightest) = each.sum(axis=0), self.conditions.background
         unevenness = rng.random() ** 2
         black = (1 + 0.12 * unevenness * rng.standard_normal(len(each))) @ each

@@ -28,6 +28,10 @@ from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.measurement import Measurement
 
+# Added to the log-odds of a stripe. On validation plates it resolves the most pairs while fewer
+# than 5% of solid stripes are split, on the peak frame and on all frames.
+_STRIPE_OFFSET = -0.6
+
 
 class Finding(NamedTuple):
     """What the network makes of one measurement.
@@ -62,6 +66,7 @@ class Covnet:
         logits, means, variances = self._network.unfold(
             NUMPY, self._weights, stacked(moments, float)
         )
+        probabilities = special.expit(logits[:, -1] + (_STRIPE_OFFSET, 0)).swapaxes(1, 2)
         step_mm = width_mm / logits.shape[2]
         return [
             Finding(
@@ -69,7 +74,7 @@ class Covnet:
                 call_defects(stripe, light, step_mm, max(step_mm, plate.pixel_mm) / 2),
                 _residual(moments[i], means[:, i], variances[:, i], len(shots[i].modes)),
             )
-            for i, (stripe, light) in enumerate(special.expit(logits[:, -1].swapaxes(1, 2)))
+            for i, (stripe, light) in enumerate(probabilities)
         ]
 
     def _shots(self, measurement: Measurement, cells: int) -> Shots:

@@ -72,12 +72,24 @@ class Phase(Joint):
     width: PositiveFloat
 
 
+class PlatePhase(Phase):
+    """A phase on random plates.
+
+    Attributes:
+        gaps: The narrowest gap between stripes in video, and in single frames. A network that has
+            met gaps which it cannot resolve suspects them in solid stripes too, so the last phase
+            leaves them out. None allows every gap.
+    """
+
+    gaps: Span | None = None
+
+
 class PlateRecipe(Settings):
     """A network for a range of plates, and its training."""
 
     conditions: Conditions = Conditions()
     shape: Shape = Shape()
-    phases: tuple[Phase, ...] = Field(min_length=1)
+    phases: tuple[PlatePhase, ...] = Field(min_length=1)
     seed: NonNegativeInt
     cameras: PositiveInt = 400
 

@@ -7,7 +7,7 @@ import numpy as np
 from proxfold.photothermal.covnet.recipe import Conditions
 
 SOUND_SHARE = 0.1
-_GAPS = (0.06, 1.2)
+NARROWEST_GAP, _WIDEST_GAP = 0.06, 1.2
 
 
 class Light(NamedTuple):
@@ -27,8 +27,13 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
 
 
-def draw_stripes(rng: np.random.Generator, conditions: Conditions, width: float) -> np.ndarray:
-    """Return edges, (stripes, 2): lone stripes and close groups, or none at all."""
+def draw_stripes(
+    rng: np.random.Generator, conditions: Conditions, width: float, gap: float
+) -> np.ndarray:
+    """Return edges, (stripes, 2): lone stripes and close groups, or none at all.
+
+    No two stripes are closer than the gap.
+    """
     narrowest, widest = 0.9 * conditions.stripe[0], 1.1 * conditions.stripe[1]
     spacing, edges = log_uniform(rng, 1, 8), []
     place = np.inf if rng.random() < SOUND_SHARE else rng.uniform(-1, 1.5 * spacing)
@@ -40,7 +45,9 @@ def draw_stripes(rng: np.random.Generator, conditions: Conditions, width: float)
             stripe = log_uniform(rng, narrowest, widest if rng.random() < 0.65 else 3 * narrowest)
         edges.append((place, place + stripe))
         close = rng.random() < (0.25 if close else 0.55)
-        place += stripe + (log_uniform(rng, *_GAPS) if close else 1 + rng.exponential(spacing))
+        place += stripe + (
+            log_uniform(rng, gap, _WIDEST_GAP) if close else 1 + rng.exponential(spacing)
+        )
     return np.reshape(edges, (-1, 2))
 
 

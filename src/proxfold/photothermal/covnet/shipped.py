@@ -2,10 +2,14 @@
 
 from pathlib import Path
 
-from proxfold.photothermal.covnet.recipe import Phase, PlateRecipe
+from proxfold.photothermal.covnet.recipe import PlatePhase, PlateRecipe
 
 SHIPPED_MODEL = Path(__file__).with_name("plates.npz")
 SHIPPED_RECIPE = PlateRecipe(
-    phases=(Phase(steps=2500, batch=12, learning_rate=0.006, width=12),),
+    phases=(
+        PlatePhase(steps=2500, batch=12, learning_rate=0.006, width=12),
+        PlatePhase(steps=10_000, batch=12, learning_rate=0.004, width=12),
+        PlatePhase(steps=900, batch=8, learning_rate=0.0012, width=22, gaps=(0.14, 0.26)),
+    ),
     seed=0,
 )

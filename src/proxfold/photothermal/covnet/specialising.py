@@ -6,8 +6,9 @@ import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from proxfold.base.settings import Settings
-from proxfold.photothermal.covnet.recipe import Conditions, Phase, PlateRecipe, Shape, Span
+from proxfold.photothermal.covnet.recipe import Conditions, PlatePhase, PlateRecipe, Shape, Span
 from proxfold.photothermal.covnet.scope import delay_of
+from proxfold.photothermal.covnet.shipped import SHIPPED_RECIPE
 from proxfold.photothermal.heat import blur_gains, mode_gains
 from proxfold.photothermal.measurement import MAX_COLUMNS, MAX_SHOTS, MIN_COLUMNS
 from proxfold.photothermal.plate import Plate
@@ -74,7 +75,8 @@ class Wish(Settings):
         """Return the training that goes on from a model of this shape."""
         conditions = self._conditions()
         window = max(min(_WINDOW, conditions.width[1]), 3 * conditions.stripe[1])
-        phase = Phase(steps=self.steps, batch=12, learning_rate=0.002, width=window)
+        gaps = SHIPPED_RECIPE.phases[-1].gaps
+        phase = PlatePhase(steps=self.steps, batch=12, learning_rate=0.002, width=window, gaps=gaps)
         cameras = min(self.steps, 100)
         return PlateRecipe(
             conditions=conditions, shape=shape, phases=(phase,), seed=self.seed, cameras=cameras

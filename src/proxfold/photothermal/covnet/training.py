@@ -20,7 +20,10 @@ def train_for_plates(
     network, rng = Network(recipe.shape), stream(recipe.seed, "weights")
     weights = start.weights if start else initial_weights(network.kernels, rng)
     phases = [
-        (phase, functools.partial(Examples(recipe, phase.width).batch, size=phase.batch))
+        (
+            phase,
+            functools.partial(Examples(recipe, phase.width, phase.gaps).batch, size=phase.batch),
+        )
         for phase in recipe.phases
     ]
     weights, _ = train_network(network, weights, cross_entropy, phases, recipe.seed, checkpoint)
