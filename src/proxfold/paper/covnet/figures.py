@@ -15,7 +15,7 @@ _LOOKS: dict[str, dict[str, object]] = {
 _SHARES = {"resolved_share": "Pairs resolved", "false_split_share": "Solid stripes split"}
 _CAUSES = {
     "noise": ("snr_db", "Signal over noise (dB)"),
-    "diffusivity": ("diffusivity_factor", "Diffusivity given, over the true one"),
+    "diffusivity": ("diffusivity_factor", "Given over true diffusivity"),
 }
 
 
@@ -60,10 +60,10 @@ def decay_figure(table: pd.DataFrame) -> Figure:
         for axes, name in zip(shares, _SHARES.values(), strict=True):
             axes.set(ylabel=name, ylim=(-0.04, 1.04))
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-        calls.set_ylabel("False calls a plate")
+        calls.set(ylabel="False calls a plate", ylim=(0, None))
         for letter in letters:
             panels[letter].set(title=f"({letter})", xlabel=label)
             panels[letter].xaxis.set_minor_locator(NullLocator())
-    panels["b"].legend(title="Gap", ncols=2)
+    panels["b"].legend(title="Gap", loc="upper right")
     panels["c"].legend()
     return figure
