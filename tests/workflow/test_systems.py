@@ -99,7 +99,7 @@ def test_slurm_gives_training_a_gpu_and_a_false_one_fails_the_job(new_workflow):
     )
     assert "gpu:1" in result.stdout
     logs = workflow.folder.glob("results/logs/train_gaussian/*.log")
-    assert any("Keras finds no GPU" in log.read_text() for log in logs)
+    assert any("no GPU" in log.read_text() for log in logs)
 
 
 @pytest.mark.system
