@@ -39,13 +39,16 @@ def test_the_gains_are_the_integral_over_mirror_images(plate, geometry, time_s):
 
 
 @FACES
-@pytest.mark.parametrize("biot", [0, 0.01, 0.5, 3])
+@pytest.mark.parametrize("biot", [0, 0.01, 0.5, 10])
 def test_the_numerical_solver_and_the_formula_agree(plate, geometry, biot):
     plate = plate.changed({"geometry": geometry, "biot": biot})
     heat = np.random.default_rng(0).random(301)
     expected = fft.idct(mode_gains(plate, 301, TIMES) * fft.dct(heat, norm="ortho"), norm="ortho")
     filmed = HeatSolver(plate, (301,), TIMES).film(heat)
-    np.testing.assert_allclose(filmed, expected, atol=3e-3 * expected.max())
+    errors = np.abs(filmed - expected).max(axis=1) / expected.max()
+    # While the laser is on, the front face shows detail as fine as the solver's cells.
+    assert errors.max() < 6e-3
+    assert errors[plate.pulse_s < TIMES].max() < 1e-3
 
 
 def test_an_insulated_plate_is_cold_before_the_pulse_and_keeps_its_heat(plate):
