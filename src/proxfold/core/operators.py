@@ -7,7 +7,7 @@ import numpy as np
 from keras import ops
 
 from proxfold.core.backend import Tensor, tensor
-from proxfold.core.cosine import cosine_basis
+from proxfold.core.products import cheapest, times_matrix
 
 
 class Operator(Protocol):
@@ -24,16 +24,8 @@ class Operator(Protocol):
         """The largest singular value, ‖A‖."""
 
 
-def times_matrix(values: Tensor, matrix: Tensor) -> Tensor:
-    """Multiply along the last axis, in one product for all leading axes together."""
-    product = ops.matmul(ops.reshape(values, (-1, matrix.shape[0])), matrix)
-    return ops.reshape(product, (*ops.shape(values)[:-1], matrix.shape[1]))
-
-
 class Blur:
     """Convolution with Φ, from positions to the Q cosine modes that Φ passes.
-
-    With Q far below the number of positions, one Q × N product beats a fast transform.
 
     Args:
         gains: Of the lowest Q modes of the orthonormal DCT-II.
@@ -41,19 +33,16 @@ class Blur:
     """
 
     def __init__(self, gains: np.ndarray, positions: int) -> None:
-        matrix = gains[:, None] * cosine_basis(len(gains), positions)
-        # Subnormal numbers would slow every product down a hundredfold.
-        matrix[np.abs(gains) < 1e-15] = 0
-        self._matrix, self._transposed = tensor(matrix), tensor(matrix.T)
+        self._product = cheapest(gains, positions)
         self.norm = float(np.abs(gains).max())
 
     def forward(self, signal: Tensor) -> Tensor:
         """Map (..., shots, N) to (..., shots, Q)."""
-        return times_matrix(signal, self._transposed)
+        return self._product.forward(signal)
 
     def adjoint(self, data: Tensor) -> Tensor:
         """Map (..., shots, Q) to (..., shots, N)."""
-        return times_matrix(data, self._matrix)
+        return self._product.adjoint(data)
 
 
 class Dense:

@@ -21,6 +21,7 @@ class Solver:
         self.operator, self.settings = operator, settings
         self._rate = settings.step / operator.norm**2
         self._momenta = tensor(fista_momenta(settings.steps))
+        self._start = compiled(lambda data: ops.zeros_like(operator.adjoint(data)))
         self._advance = compiled(self._loop, fuse=True)
 
     def __call__(self, data: np.ndarray, threshold: float | None = None) -> np.ndarray:
@@ -33,7 +34,7 @@ class Solver:
         """Yield the iterate after each of these rising numbers of steps, starting from zero."""
         y = tensor(data)
         level = tensor(self.settings.threshold if threshold is None else threshold)
-        state = (ops.zeros_like(self.operator.adjoint(y)),) * 2
+        state = (self._start(y),) * 2
         for first, last in itertools.pairwise([0, *counts]):
             if not first <= last <= self.settings.steps:
                 raise ValueError(f"counts must rise, and end by step {self.settings.steps}")
@@ -50,9 +51,17 @@ class Solver:
         )
 
     def _loop(self, state: Tensor, data: Tensor, threshold: Tensor, span: Tensor) -> Tensor:
-        def body(index: Tensor, state: Tensor) -> Tensor:
+        def advance(index: Tensor, state: Tensor) -> Tensor:
             step = self.step(data, threshold, self._momenta[index])
             # Without momentum, carrying the previous iterate along would only cost a copy.
             return step(*state), state[0 if self.settings.accelerated else 1]
 
-        return ops.fori_loop(span[0], span[1], body, state)
+        def advance_twice(pair: Tensor, state: Tensor) -> Tensor:
+            return advance(span[0] + 2 * pair + 1, advance(span[0] + 2 * pair, state))
+
+        if not self.settings.accelerated:
+            return ops.fori_loop(span[0], span[1], advance, state)
+        # After two steps each iterate is back in its own buffer, so that neither is copied.
+        pairs = (span[1] - span[0]) // 2
+        state = ops.fori_loop(0, pairs, advance_twice, state)
+        return ops.fori_loop(span[0] + 2 * pairs, span[1], advance, state)
