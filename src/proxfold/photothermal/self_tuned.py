@@ -1,9 +1,9 @@
-"""Classical solvers on thermograms, with their threshold set from the noise."""
+"""Classical solvers on thermograms, with their threshold set from the data."""
 
 import functools
 
 import numpy as np
-from scipy import ndimage
+from scipy import fft, ndimage
 
 from proxfold.core.classical import Classical, ClassicalName
 from proxfold.core.operators import Blur
@@ -16,23 +16,32 @@ from proxfold.photothermal.rotation import keep, rotate
 STEPS = 3000
 THRESHOLD = 0.3
 RIDGE = 1e-7
+# BISTA is far from its optimum after these steps, so the signal sets its best threshold, not the
+# noise. On those specimens, from 25 to 55 dB, it is this share of the one that leaves nothing.
+BISTA_SHARE = 0.2
 
 
 def solve(
     measurement: Measurement,
     method: ClassicalName,
     steps: int = STEPS,
-    threshold: float = THRESHOLD,
+    threshold: float | None = None,
 ) -> np.ndarray:
     """Return the signal, (shots, columns).
 
-    The threshold counts in units of the block norm that noise alone has in Φᵀy.
+    The threshold counts in units of the block norm that noise alone has in Φᵀy. Without one, the
+    method takes the one that did best on validation specimens.
     """
     gains, band = measurement.gains, measurement.band
     solver = _solver(tuple(gains[:band]), len(gains), method, steps)
     modes = measurement.modes[:, :band] / measurement.noise
-    level = threshold * np.sqrt(len(modes) * np.mean(gains**2))
+    noise_norm = np.sqrt(len(modes) * np.mean(gains**2))
     modes, back = (keep if solver.settings.nonnegative else rotate)(modes)
+    if threshold is None and method == "bista":
+        filtered = fft.idct(modes * gains[:band], n=len(gains), norm="ortho")
+        level = BISTA_SHARE * np.linalg.norm(filtered, axis=0).max()
+    else:
+        level = (THRESHOLD if threshold is None else threshold) * noise_norm
     return back(solver(modes, level)) * measurement.noise
 
 
