@@ -15,12 +15,17 @@ from proxfold.core.shrinkage import block_soft
 
 
 class Solver:
-    """Runs one classical method on one operator, compiled once for each shape of data."""
+    """Runs one classical method on one operator, compiled once for each shape of data.
+
+    Attributes:
+        rate: The step's length, 2γ.
+        momenta: FISTA's α for each step.
+    """
 
     def __init__(self, operator: Operator, settings: Classical) -> None:
         self.operator, self.settings = operator, settings
-        self._rate = settings.step / operator.norm**2
-        self._momenta = tensor(fista_momenta(settings.steps))
+        self.rate = settings.step / operator.norm**2
+        self.momenta = tensor(fista_momenta(settings.steps))
         self._start = compiled(lambda data: ops.zeros_like(operator.adjoint(data)))
         self._advance = compiled(self._loop, fuse=True)
 
@@ -45,14 +50,14 @@ class Solver:
         """Return Algorithm 1's step, x ← η_λ(x − 2γ Aᵀ(Ax − y)), or one of its variants."""
         operator, settings = self.operator, self.settings
         return Step(
-            descend=lambda x: x - operator.adjoint(self._rate * (operator.forward(x) - data)),
+            descend=lambda x: x - operator.adjoint(self.rate * (operator.forward(x) - data)),
             shrink=lambda x: block_soft(x, threshold, settings.ridge or None, settings.nonnegative),
             momentum=momentum if settings.accelerated else None,
         )
 
     def _loop(self, state: Tensor, data: Tensor, threshold: Tensor, span: Tensor) -> Tensor:
         def advance(index: Tensor, state: Tensor) -> Tensor:
-            step = self.step(data, threshold, self._momenta[index])
+            step = self.step(data, threshold, self.momenta[index])
             # Without momentum, carrying the previous iterate along would only cost a copy.
             return step(*state), state[0 if self.settings.accelerated else 1]
 
