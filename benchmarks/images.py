@@ -16,7 +16,8 @@ from proxfold.compressive.lefista_weights import LefistaWeights
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import DEFAULTS, SHIPPED
 from proxfold.compressive.multiscale import MultiscaleMeasurements
-from proxfold.compressive.pictures import to_unit, write_picture
+from proxfold.compressive.pictures import write_picture
+from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.recovery import recover
 from proxfold.learning.model_file import ModelFile
 from proxfold.paper.images.config import METHODS, MULTISCALE

@@ -8,7 +8,7 @@ from proxfold.compressive.denoiser import Denoiser
 from proxfold.compressive.denoiser_training import train_denoiser
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import SHIPPED
-from proxfold.compressive.pictures import to_unit
+from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.quality import blocking_db, psnr_db
 from proxfold.compressive.recovery import recover
 from proxfold.compressive.schedules import DenoiserTraining

@@ -10,7 +10,7 @@ from proxfold.compressive.linear import LinearEstimator, natural_spectrum
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import Spl
 from proxfold.compressive.multiscale import MultiscaleMeasurements
-from proxfold.compressive.pictures import to_unit
+from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.pyramids import Pyramid
 from proxfold.compressive.quality import blocking_db, psnr_db
 from proxfold.compressive.recovery import recover

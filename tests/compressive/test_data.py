@@ -8,7 +8,7 @@ from skimage import feature, transform
 
 from proxfold.base.errors import InputError
 from proxfold.base.files import sha256_of
-from proxfold.compressive.pictures import to_unit
+from proxfold.compressive.pixels import to_unit
 from proxfold.paper.images.downloads import MANIFEST, Entry, fetch, read_manifest
 from proxfold.paper.images.photographs import TEST, TRAINING, VALIDATION, photograph_file
 from proxfold.paper.images.reading import read_grey

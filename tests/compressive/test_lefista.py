@@ -8,7 +8,7 @@ from proxfold.compressive.crops import Crops
 from proxfold.compressive.lefista import lefista
 from proxfold.compressive.lefista_training import first_weights, patch_batches, train_lefista
 from proxfold.compressive.measurements import sense
-from proxfold.compressive.pictures import to_unit
+from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.quality import psnr_db
 from proxfold.compressive.recovery import recover
 from proxfold.compressive.schedules import LefistaTraining

@@ -5,7 +5,8 @@ import tifffile
 from PIL import Image
 
 from proxfold.base.errors import InputError
-from proxfold.compressive.pictures import luminance, read_picture, write_picture
+from proxfold.compressive.pictures import read_picture, write_picture
+from proxfold.compressive.pixels import luminance
 
 
 def _pixels(*shape, dtype=np.uint8):

@@ -10,6 +10,9 @@ from proxfold.base.settings import Settings
 SHIPPED = {kind: Path(__file__).parent / "models" / f"{kind}.npz" for kind in ("ampnet", "lefista")}
 """The package's trained models, by their kind."""
 
+MODEL_KINDS = {"ampnet": "ampnet", "ampnet_fast": "ampnet", "lefista": "lefista"}
+"""The kind of model of each method that takes one."""
+
 
 class Lefista(Settings):
     """LEFISTA, with the number of its layers."""

@@ -3,7 +3,7 @@
 import numpy as np
 from skimage import metrics
 
-from proxfold.compressive.pictures import to_unit
+from proxfold.compressive.pixels import to_unit
 
 
 def psnr_db(original: np.ndarray, recovered: np.ndarray) -> float:

@@ -14,8 +14,8 @@ from proxfold.compressive.blocks import BlockSensing, join, split
 from proxfold.compressive.lefista_weights import LefistaWeights
 from proxfold.compressive.linear import linear_mmse
 from proxfold.compressive.measurements import Measurements
-from proxfold.compressive.methods import DEFAULTS, SHIPPED, Ampnet, Lefista, Sara, Spl
-from proxfold.compressive.pictures import to_depth
+from proxfold.compressive.methods import DEFAULTS, MODEL_KINDS, SHIPPED, Ampnet, Lefista, Sara, Spl
+from proxfold.compressive.pixels import to_depth
 from proxfold.compressive.pyramids import DualTree, Separable
 from proxfold.learning.model_file import ModelFile
 
@@ -46,11 +46,13 @@ def recover(
     """
     if method not in DEFAULTS:
         raise InputError(f"method must be one of {', '.join(DEFAULTS)}, got {method!r}")
+    if model is not None and method not in MODEL_KINDS:
+        raise InputError(f"{method} takes no model; those that do are {', '.join(MODEL_KINDS)}")
     settings = DEFAULTS[method].changed(options or {})
     if not isinstance(measurements, Measurements):
         measurements = Measurements.load(measurements)
     layout, sensor, values = measurements.layout, measurements.sensor, measurements.values
-    solve = _solver(measurements, method, settings, _model_path(method, model))
+    solve = _solver(measurements, method, settings, model)
     if sensor.change is not None:
         values = (values @ sensor.change.T).astype(np.float32)
     if sensor.rate == 1 and not layout.noise:
@@ -66,22 +68,19 @@ def recover(
     return np.dstack(channels).reshape(layout.shape)
 
 
-def _model_path(method: str, model: str | Path | None) -> Path | None:
-    shipped = SHIPPED.get(method.removesuffix("_fast"))
-    if model is not None and shipped is None:
-        raise InputError(f"{method} takes no model; those that do are ampnet and lefista")
-    return shipped if model is None else Path(model)
-
-
-def _solver(measured: Measurements, method: str, settings: Settings, model: Path | None) -> Solver:
+def _solver(
+    measured: Measurements, method: str, settings: Settings, model: str | Path | None
+) -> Solver:
     """Return the method's solver. Only those that need TensorFlow import it."""
     sensor, noise, grid = measured.sensor, measured.layout.noise, measured.layout.grid
     linear = functools.partial(linear_mmse, sensor, noise=noise)
-    if isinstance(settings, Ampnet) and model:
-        network = _message_passing(model.resolve(), model.stat().st_mtime_ns)
+    if isinstance(settings, Ampnet):
+        file = Path(model or SHIPPED["ampnet"])
+        network = _message_passing(file.resolve(), file.stat().st_mtime_ns)
         return lambda y: network.recover(sensor, y, grid, noise, settings)
-    if isinstance(settings, Lefista) and model:
-        trained = LefistaWeights.from_file(ModelFile.load(model, "lefista"), sensor.side)
+    if isinstance(settings, Lefista):
+        file = Path(model or SHIPPED["lefista"])
+        trained = LefistaWeights.from_file(ModelFile.load(file, "lefista"), sensor.side)
         from proxfold.compressive.lefista import lefista
 
         weights = trained.at(sensor.rate, settings.layers)

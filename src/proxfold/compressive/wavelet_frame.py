@@ -15,7 +15,7 @@ WAVELETS = tuple(f"db{order}" for order in range(1, 9))
 
 
 class WaveletFrame:
-    """The q bases, scaled so that ``forward(adjoint(x))`` is x: synthesis averages over them.
+    """The q bases, scaled so that ``synthesise(analyse(x))`` is x: synthesis averages over them.
 
     Args:
         side: Of a block; a multiple of 2 to the power of ``levels``.

@@ -31,8 +31,8 @@ def recover(
     noise: Annotated[float | None, _hardware("SIGMA", "Of the noise, in FILE's unit.")] = None,
 ) -> None:
     """Recover an image from its compressed measurements."""
+    from proxfold.base.arrays import read_array
     from proxfold.compressive import pictures, recovery
-    from proxfold.compressive.arrays import read_array
     from proxfold.compressive.measurements import Measurements
 
     if matrix:

@@ -26,8 +26,8 @@ def sense(
     ] = None,
 ) -> None:
     """Take compressed measurements of an image, block by block."""
+    from proxfold.base.arrays import read_array
     from proxfold.compressive import measurements, pictures
-    from proxfold.compressive.arrays import read_array
 
     if rate is None and matrix is None:
         raise InputError("give --rate, such as --rate 0.3, or --matrix")

@@ -1,4 +1,4 @@
-"""The ``images`` section of the configuration, and the settings of its jobs."""
+"""The ``images`` section of the configuration."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self

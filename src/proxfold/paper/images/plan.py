@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from proxfold.base.errors import InputError
-from proxfold.compressive.methods import SHIPPED
+from proxfold.compressive.methods import MODEL_KINDS, SHIPPED
 from proxfold.compressive.schedules import DenoiserTraining, LefistaTraining
 from proxfold.paper.config import Config
 from proxfold.paper.images.config import METHODS, ImagesConfig, Options
 from proxfold.paper.images.downloads import MANIFEST
 from proxfold.paper.images.photographs import TEST, TRAINING, VALIDATION, photograph_file
-from proxfold.paper.images.trials import Fetching, Scoring, Tabulating, Training, Trial
+from proxfold.paper.images.trials import Fetching, Purpose, Scoring, Tabulating, Training, Trial
 from proxfold.paper.jobs.plan import Drawing, Job, Plan
 
 SET11_BLOCK = 33
@@ -30,7 +30,7 @@ def plan_images(config: Config) -> Plan:
 
     def scoring(label: str, trials: list[Trial], inputs: dict[str, Any], **rest: Any) -> Job:
         settings = Scoring(trials=trials, seed=seed, **{"block": images.block, **rest})
-        needed = {t.method.removesuffix("_fast") for t in trials} & models.keys()
+        needed = {MODEL_KINDS[t.method] for t in trials if t.method in MODEL_KINDS}
         return Job("score_images", label, settings, inputs | {k: models[k] for k in sorted(needed)})
 
     candidates = _variants(images, images.tuning, images.rates, "tuning")
@@ -55,7 +55,9 @@ def plan_images(config: Config) -> Plan:
             kept_rate=images.figure_rate,
         )
     }
+    names = ["images", "image_depth", "image_tuning", "claims", "times"]
     if images.classic:
+        names.append("set11")
         folder = Fetching(folder=images.classic_folder and str(images.classic_folder))
         fetched = Job("fetch_images", "classic", folder, {"manifest": MANIFEST})
         inputs, small = {"images": fetched, "tuning": tuning}, _rows(images, _ANY_BLOCK)
@@ -68,11 +70,9 @@ def plan_images(config: Config) -> Plan:
         "tabulate_images", "all", Tabulating(rate=images.figure_rate), scores | {"tuning": tuning}
     )
     drawing = Drawing(preset=config.preset)
-    names = ["images", "image_depth", "image_tuning", "claims", "times"] + [
-        "set11"
-    ] * images.classic
     return Plan(
         figures={
+            # The rights to the classic images are unclear, so no figure shows them.
             "lefista_images": Job("draw_images", "open", drawing, {"scores": scores["open"]}),
             "lefista_curves": Job("draw_image_curves", "all", drawing, {"tables": tables}),
         },
@@ -99,7 +99,10 @@ def _rows(images: ImagesConfig, methods: Iterable[str]) -> list[Trial]:
 
 
 def _variants(
-    images: ImagesConfig, changes: dict[str, list[Options]], rates: Sequence[float], purpose: Any
+    images: ImagesConfig,
+    changes: dict[str, list[Options]],
+    rates: Sequence[float],
+    purpose: Purpose,
 ) -> list[Trial]:
     return [
         Trial(

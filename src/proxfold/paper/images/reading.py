@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from proxfold.compressive.pictures import luminance, read_picture, to_unit
+from proxfold.compressive.pictures import read_picture
+from proxfold.compressive.pixels import luminance, to_unit
 
 
 def read_grey(path: Path, crop: int | None = None) -> np.ndarray:

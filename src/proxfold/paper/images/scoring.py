@@ -10,9 +10,9 @@ import numpy as np
 
 from proxfold.compressive import quality
 from proxfold.compressive.measurements import sense
-from proxfold.compressive.methods import Spl
+from proxfold.compressive.methods import MODEL_KINDS, Spl
 from proxfold.compressive.multiscale import MultiscaleMeasurements
-from proxfold.compressive.pictures import to_depth, to_unit
+from proxfold.compressive.pixels import to_depth, to_unit
 from proxfold.compressive.recovery import recover
 from proxfold.paper.images.config import MULTISCALE
 from proxfold.paper.images.trials import Scoring, Trial
@@ -61,7 +61,7 @@ def _recover(
         recovered = to_depth(multiscale.recover(Spl(**options)), image.dtype.name)
     else:
         measured = sense(image, trial.rate, block=settings.block, seed=settings.seed)
-        model = models.get(trial.method.removesuffix("_fast"))
+        model = models[MODEL_KINDS[trial.method]] if trial.method in MODEL_KINDS else None
         start = time.process_time()
         recovered = recover(measured, trial.method, model=model, options=options)
     return recovered, time.process_time() - start

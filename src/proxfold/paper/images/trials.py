@@ -1,10 +1,11 @@
-"""Settings of the jobs that train, score and tabulate."""
+"""Settings of the jobs that fetch, train, score and tabulate."""
 
 from typing import Any, Generic, Literal, TypeVar
 
 from proxfold.base.settings import Settings
 
 T = TypeVar("T", bound=Settings)
+Purpose = Literal["table", "depth", "effort", "tuning"]
 
 
 class Training(Settings, Generic[T]):
@@ -34,7 +35,7 @@ class Trial(Settings):
     method: str
     rate: float
     options: dict[str, Any]
-    purpose: Literal["table", "depth", "effort", "tuning"] = "table"
+    purpose: Purpose = "table"
     varied: tuple[str, ...] = ()
 
 

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
+from proxfold.base.arrays import read_array
 from proxfold.base.errors import InputError
 from proxfold.base.streams import Stream, stream
 from proxfold.paper.photothermal.settings import Label, SpecimensToFilm
@@ -40,10 +41,7 @@ class Specimens:
     @classmethod
     def read(cls, settings: SpecimensToFilm, path: Path) -> Self:
         """Take a user's thermograms, (shots, columns), in place of the simulation."""
-        try:
-            values = np.lib.format.open_memmap(path, "r")
-        except ValueError:
-            raise InputError(f"{path}: not a whole .npy file of numbers") from None
+        values = read_array(path)
         if values.shape[1:] != (settings.specimen.columns,):
             raise InputError(
                 f"{path}: has shape {values.shape}, not (shots, {settings.specimen.columns}) as "
