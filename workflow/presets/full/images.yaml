@@ -2,8 +2,9 @@
 images:
   classic: true
   tuning:
-    sara: [{step: 0.007}, {step: 0.02}]
-    bcs_spl_dwt: &strengths [{strength: 2}, {strength: 5}, {strength: 12}]
+    sara: [{step: 0.007}, {step: 0.02}, {step: 0.05}]
+    bcs_spl_dwt: &strengths
+      [{strength: 0.8}, {strength: 2}, {strength: 5}, {strength: 12}, {strength: 30}]
     bcs_spl_ddwt: *strengths
     ms_bcs_spl_dwt: *strengths
   efforts:

@@ -17,7 +17,8 @@ images:
   tuning:
     sara: [{floor: 0.01}, {floor: 0.03}, {floor: 0.1}, {floor: 0.03, levels: 2}]
     bcs_spl_dwt: &strengths
-      [{strength: 1}, {strength: 2}, {strength: 5}, {strength: 12}, {strength: 20}, {strength: 25}]
+      [{strength: 0.3}, {strength: 0.8}, {strength: 2}, {strength: 5}, {strength: 12},
+       {strength: 20}, {strength: 25}, {strength: 50}]
     bcs_spl_ddwt: *strengths
     ms_bcs_spl_dwt: *strengths
   efforts:

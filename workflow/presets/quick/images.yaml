@@ -2,12 +2,17 @@
 images:
   crop: 256
   validation_crop: 128
-  lefista: {steps: 4, shallow_steps: 1, batch: 8}
+  # Building a network costs more than these steps, so the shallower ones scale the deepest's weights.
+  lefista: {steps: 4, layers: [50], batch: 8}
   options:
-    sara: {iterations: 12}
+    sara: &brief {iterations: 12}
+    bcs_spl_dwt: *brief
+    bcs_spl_ddwt: *brief
+    ms_bcs_spl_dwt: *brief
   tuning:
     sara: [{step: 0.01}, {step: 0.02}]
-    bcs_spl_dwt: &strengths [{strength: 2}, {strength: 5}, {strength: 12}]
+    bcs_spl_dwt: &strengths
+      [{strength: 0.8}, {strength: 2}, {strength: 5}, {strength: 12}, {strength: 30}]
     bcs_spl_ddwt: *strengths
     ms_bcs_spl_dwt: *strengths
   efforts:
