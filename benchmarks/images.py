@@ -1,8 +1,6 @@
 """Times the recovery of images: ``./run python -m benchmarks.images [NAME…]``, on one core."""
 
 import functools
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -12,11 +10,12 @@ import numpy as np
 
 from benchmarks.images_plain import plain_lefista
 from benchmarks.timing import side_by_side
+from benchmarks.whole_commands import time_command
 from proxfold.compressive.lefista_weights import LefistaWeights
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import DEFAULTS, SHIPPED
 from proxfold.compressive.multiscale import MultiscaleMeasurements
-from proxfold.compressive.pictures import write_picture
+from proxfold.compressive.pictures import read_picture, write_picture
 from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.recovery import recover
 from proxfold.learning.model_file import ModelFile
@@ -43,30 +42,29 @@ def methods() -> None:
     side_by_side(f"512 × 512 pixels at rate {RATE}", rivals, rounds=3)
 
 
-def commands(sides: tuple[int, ...] = (512, 1024, 2048)) -> None:
+def commands() -> None:
     """Time whole commands, start-up included, and show their peak memory."""
-    with tempfile.TemporaryDirectory() as folder:
-        image, file = Path(folder, "image.png"), Path(folder, "measurements.npz")
-        for side in sides:
-            write_picture(np.tile(CAMERA, (side // 512, side // 512)), image)
-            print(f"{side} × {side} pixels at rate {RATE}")
-            _command("sense", "sense", image, "--rate", RATE, "--out", file)
-            for method in ("ampnet", "ampnet_fast", "lefista"):
-                _command(method, "recover", file, "--method", method, "--out", image)
+    cat, rocket = (read_picture(photograph_file(name)) for name in ("chelsea", "rocket"))
+    _sense_and_recover(cat[100:137, 200:253, 0], "ampnet")
+    _sense_and_recover(CAMERA, "ampnet", "ampnet_fast", "lefista")
+    _sense_and_recover(cat.astype(np.uint16) * 257, "ampnet", name="image.tif")
+    _sense_and_recover(np.tile(rocket[..., 1], (4, 4))[:1501, :2003], "ampnet_fast")
+    _sense_and_recover(np.tile(rocket, (10, 10, 1))[:4000, :6000], "linear_mmse", name="image.jpg")
 
 
 def large() -> None:
     """The same for 5120 × 5120 pixels, which takes about ten minutes."""
-    commands((5120,))
+    _sense_and_recover(np.tile(CAMERA, (10, 10)), "ampnet", "ampnet_fast", "lefista")
 
 
-def _command(label: str, *arguments: object) -> None:
-    process = subprocess.Popen(["proxfold", *map(str, arguments)], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{label} failed")
-    gigabytes = usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e9 / 1024)
-    print(f"  {label:<14}{usage.ru_utime + usage.ru_stime:>8.1f} CPU-s{gigabytes:>7.2f} GB")
+def _sense_and_recover(pixels: np.ndarray, *methods: str, name: str = "image.png") -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        image, file = Path(folder, name), Path(folder, "measurements.npz")
+        write_picture(pixels, image)
+        print(f"{pixels.dtype} of shape {pixels.shape} at rate {RATE}")
+        time_command("sense", "sense", image, "--rate", RATE, "--out", file)
+        for method in methods:
+            time_command(method, "recover", file, "--method", method, "--out", image)
 
 
 if __name__ == "__main__":

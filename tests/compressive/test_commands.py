@@ -54,6 +54,9 @@ def test_own_hardware(proxfold, folder, photograph):
     own = ("--matrix", "masks.npy", "--size", "96x70", "--white", 255)
     assert proxfold("recover", "y.npy", *own, *LINEAR, "--out", "b.tif").returncode == 0
     assert psnr_db(image, read_picture("b.tif")) > 26
+    assert proxfold("recover", "y.npy", *own, *LINEAR, "--out", "b.jpg").returncode == 0
+    assert read_picture("b.jpg").dtype == np.uint8
+    assert psnr_db(image, read_picture("b.jpg")) > 26
     proxfold("sense", "a.png", "--matrix", "masks.npy", "--out", "own.npz")
     proxfold("recover", "own.npz", *LINEAR, "--out", "c.png")
     assert psnr_db(read_picture("b.tif")[:64], read_picture("c.png")[:64]) > 55
@@ -81,6 +84,9 @@ def test_a_file_of_another_matrix_is_refused(folder):
         ("sense a.png --rate 0.3 --block 65 --out a.npz", "block"),
         ("sense a.png --rate 0.3 --noise -1 --out a.npz", "noise"),
         ("sense a.png --rate 0.3 --out a.png", "is an input"),
+        ("sense a.png --rate 0.3 --noise 1e39 --out a.npz", "noise"),
+        ("sense a.png --rate 0.3 --out .", ".: is a folder"),
+        ("recover a.npz --out a.png/b.png", "a.png: is not a folder"),
         ("sense a.png --rate 0.3 --out b.png", "not an image"),
         ("sense none.png --rate 0.3 --out a.npz", "No such file"),
         ("sense a.npz --rate 0.3 --out b.npz", "not a PNG"),
@@ -97,7 +103,7 @@ def test_a_file_of_another_matrix_is_refused(folder):
         ("recover y.npy --out a.png", "need --matrix"),
         ("recover y.npy --out a.png --matrix m.npy --size 8x8", "--white"),
         ("recover y.npy --out a.png --matrix m.npy --size 9x8 --white 1", "needs (6, 5)"),
-        ("recover y.npy --out a.png --matrix a.png --size 8x8 --white 1", "not a .npy"),
+        ("recover y.npy --out b.png --matrix a.png --size 8x8 --white 1", "not a .npy"),
         ("recover nan.npy --out a.png --matrix m.npy --size 8x8 --white 1", "finite"),
     ],
 )

@@ -6,6 +6,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from proxfold.base.errors import InputError
+
+
+def require_folder(folder: Path) -> None:
+    """Refuse, before any long work, a folder that cannot be made or written to."""
+    existing = next(path for path in (folder, *folder.parents) if path.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        raise InputError(f"{existing}: is not a folder in which results can be written")
+
+
+def require_output(file: Path, *inputs: Path | None) -> None:
+    """Refuse, before any long work, a file that cannot be written or would replace an input."""
+    if file.is_dir():
+        raise InputError(f"{file}: is a folder; --out must name a file")
+    if any(path and path.resolve() == file.resolve() for path in inputs):
+        raise InputError(f"{file}: is an input; choose another name for --out")
+    require_folder(file.parent)
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

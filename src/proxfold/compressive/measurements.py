@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from proxfold.base.archive import Format
 from proxfold.base.errors import InputError
@@ -36,7 +36,7 @@ class Layout(Settings):
     shape: tuple[PositiveInt, PositiveInt] | tuple[PositiveInt, PositiveInt, Literal[1, 2, 3, 4]]
     dtype: Literal["uint8", "uint16", "float32"]
     block: Annotated[int, Field(ge=2, le=MAX_BLOCK)]
-    noise: NonNegativeFloat
+    noise: Annotated[float, Field(ge=0, le=1e9)]
     seed: NonNegativeInt = 0
 
     @property
@@ -45,7 +45,7 @@ class Layout(Settings):
         return grid_of(self.shape, self.block)
 
     @classmethod
-    def checked(cls, source: str | Path, **values: object) -> Self:
+    def checked(cls, source: str | Path, /, **values: object) -> Self:
         """Validate values, and the size of the image in whole blocks."""
         layout = cls.parse(values, source)
         check_size(layout.grid[0] * layout.block, layout.grid[1] * layout.block, source)

@@ -13,7 +13,8 @@ from proxfold.base.files import replacing
 from proxfold.compressive.pixels import to_depth
 
 MAX_PIXELS = 8192**2
-SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg")
+_JPEG = (".jpg", ".jpeg")
+SUFFIXES = (".png", ".tif", ".tiff", *_JPEG)
 
 _FORMATS = ("PNG", "TIFF", "JPEG", "BMP")
 _TOO_LARGE = f"more than the limit of {MAX_PIXELS:,} pixels (8192 × 8192)"
@@ -85,19 +86,19 @@ def check_writable(path: Path, shape: tuple[int, ...], dtype: str) -> None:
     """Refuse a file name whose format cannot hold such an image."""
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: the name must end in one of {', '.join(SUFFIXES)}")
-    if path.suffix.lower().startswith(".j") and (dtype != "uint8" or shape[2:] in ((2,), (4,))):
+    if path.suffix.lower() in _JPEG and (dtype == "uint16" or shape[2:] in ((2,), (4,))):
         raise InputError(f"{path}: JPEG holds neither 16 bits nor transparency; use .png or .tif")
-    if path.suffix.lower().startswith(".j") and max(shape) > 65500:
+    if path.suffix.lower() in _JPEG and max(shape) > 65500:
         raise InputError(f"{path}: JPEG holds at most 65500 pixels a side; use .png or .tif")
 
 
 def write_picture(pixels: np.ndarray, path: str | Path) -> None:
-    """Write the format that the name asks for. Floats from 0 to 1 become 16 bits."""
+    """Write the format that the name asks for. Floats from 0 to 1 become 16 bits, or 8 in JPEG."""
     path = Path(path)
     check_writable(path, pixels.shape, pixels.dtype.name)
-    pixels = np.ascontiguousarray(
-        to_depth(pixels, "uint16") if pixels.dtype.kind == "f" else pixels
-    )
+    if pixels.dtype.kind == "f":
+        pixels = to_depth(pixels, "uint8" if path.suffix.lower() in _JPEG else "uint16")
+    pixels = np.ascontiguousarray(pixels)
     channels = np.atleast_3d(pixels).shape[2]
     pixels = pixels.reshape(pixels.shape[:2]) if channels == 1 else pixels
     with replacing(path) as draft:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from proxfold.base.errors import InputError
+from proxfold.base.files import require_output
 
 _METHODS = "ampnet, ampnet_fast, lefista, linear_mmse, sara, bcs_spl_dwt or bcs_spl_ddwt."
 
@@ -35,6 +36,7 @@ def recover(
     from proxfold.compressive import pictures, recovery
     from proxfold.compressive.measurements import Measurements
 
+    require_output(out, file, matrix, model)
     if matrix:
         sides = re.fullmatch(r"(\d{1,9})\s*[xX×]\s*(\d{1,9})", size or "")
         if not sides or white is None:
@@ -52,7 +54,5 @@ def recover(
     else:
         measured = Measurements.load(file)
     pictures.check_writable(out, measured.layout.shape, measured.layout.dtype)
-    if out.resolve() == file.resolve() or out.is_dir():
-        raise InputError(f"{out}: is the input or a folder; choose another name for --out")
     pictures.write_picture(recovery.recover(measured, method, model=model), out)
     typer.echo(f"{out}: {measured.layout.shape[1]} × {measured.layout.shape[0]} pixels by {method}")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from proxfold.base.errors import InputError
+from proxfold.base.files import require_output
 
 
 def sense(
@@ -31,12 +32,11 @@ def sense(
 
     if rate is None and matrix is None:
         raise InputError("give --rate, such as --rate 0.3, or --matrix")
-    if out.resolve() in (image.resolve(), matrix and matrix.resolve()):
-        raise InputError(f"{out}: is an input; choose another name for --out")
+    require_output(out, image, matrix)
     if out.suffix.lower() in pictures.SUFFIXES:
         raise InputError(f"{out}: measurements are not an image; end the name in .npz")
     own = read_array(matrix) if matrix else None
     measured = measurements.sense(image, rate, block=block, noise=noise, seed=seed, matrix=own)
     measured.save(out)
     channels, blocks, rows = measured.values.shape
-    typer.echo(f"{out}: {rows} measurements of each of {channels * blocks} blocks")
+    typer.echo(f"{out}: {rows} measurements of each of {channels * blocks} block(s)")

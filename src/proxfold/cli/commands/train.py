@@ -26,9 +26,7 @@ def train(
     seed: Annotated[int, typer.Option(help="Of the random plates.")] = 1,
 ) -> None:
     """Adapt the shipped covariance network to one set-up, in a few minutes on a CPU."""
-    import tempfile
-
-    from proxfold.base.errors import InputError
+    from proxfold.base.files import require_output
     from proxfold.inspection.setup import Setup
     from proxfold.learning.model_file import ModelFile
     from proxfold.photothermal.covnet.recipe import PlateRecipe
@@ -48,11 +46,7 @@ def train(
     }
     wish, shipped = Wish.parse(values, "train"), ModelFile.load(SHIPPED_MODEL)
     recipe = wish.recipe(PlateRecipe.parse(shipped.settings, shipped.source).shape)
-    # A place that cannot be written must show before the minutes of training, not after them.
-    if out.is_dir() or out.resolve() == setup.resolve():
-        raise InputError(f"{out}: --out must name a new file, such as model.npz")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=out.parent).close()
+    require_output(out, setup)
 
     from proxfold.photothermal.covnet.training import train_for_plates
 

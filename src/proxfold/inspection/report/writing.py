@@ -1,6 +1,5 @@
 """Writes an inspection's files, so that a run that fails leaves the earlier ones as they were."""
 
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from proxfold.base.errors import InputError
-from proxfold.base.files import replacing
+from proxfold.base.files import replacing, require_folder
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report.page import render_page
 
@@ -17,9 +16,7 @@ def require_writable(folder: Path, inputs: Sequence[Path]) -> None:
     """Refuse, before any long work, a folder that cannot take the results or holds the input."""
     if any(folder.resolve() == path.resolve() for path in inputs):
         raise InputError(f"{folder}: is the input; give the results a folder of their own")
-    existing = next(path for path in (folder, *folder.parents) if path.exists())
-    if not (existing.is_dir() and os.access(existing, os.W_OK)):
-        raise InputError(f"{existing}: is not a folder in which results can be written")
+    require_folder(folder)
 
 
 def write_results(inspection: Inspection, folder: Path) -> None:
