@@ -18,6 +18,8 @@ MAX_COLUMNS = 16_384
 MAX_SHOTS = 10_000
 # Modes with a smaller gain hold noise alone, for any camera.
 _SILENT_GAIN = 1e-5
+# So many values are transformed at once: enough for vector instructions, and few enough for a cache.
+_PART_SIZE = 2**17
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,8 @@ class Measurement:
         responses = np.maximum(responses / responses.max(), 1e-100)
         gains = np.linalg.norm(responses, axis=0)
         weights = responses / gains
-        modes = np.stack([(fft.dct(shot, norm="ortho") * weights).sum(axis=0) for shot in video])
+        parts = np.array_split(video, min(video.size // _PART_SIZE + 1, len(video)))
+        modes = np.vstack([(fft.dct(part, norm="ortho") * weights).sum(axis=1) for part in parts])
         return cls(plate, tuple(times.tolist()), modes, gains / gains.max())
 
     @property
