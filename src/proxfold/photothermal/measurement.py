@@ -18,7 +18,7 @@ MAX_COLUMNS = 16_384
 MAX_SHOTS = 10_000
 # Modes with a smaller gain hold noise alone, for any camera.
 _SILENT_GAIN = 1e-5
-# So many values are transformed at once: enough for vector instructions, and few enough for a cache.
+# Values transformed at once: enough for vector instructions, and few enough for the cache.
 _PART_SIZE = 2**17
 
 
