@@ -26,6 +26,13 @@ def test_edges_and_intervals_are_the_quantiles_of_the_edges(seed):
     assert calls.not_inspected_mm == ()
 
 
+@pytest.mark.parametrize("gap_probability", [0.42, 0.6, 0.9, 1])
+def test_doubt_about_a_gap_does_not_move_its_edges(gap_probability):
+    pattern = stripe(5, 8, 0.05) - gap_probability * stripe(6, 6.6, 0.05)
+    defects = call_defects(pattern, LIT, STEP_MM, 0, level=0.6).defects
+    np.testing.assert_allclose([each[:2] for each in defects], [[5, 6], [6.6, 8]], atol=2e-3)
+
+
 def test_a_doubtful_stripe_is_neither_called_nor_sound():
     calls = call_defects(0.6 * stripe(5, 7, 0.001), LIT, STEP_MM, 0)
     assert calls.defects == ()

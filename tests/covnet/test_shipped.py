@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from scipy import fft
 
 from proxfold.base.errors import InputError
 from proxfold.paper.covnet.bench import Bench
@@ -60,6 +61,13 @@ def test_the_unit_and_the_order_of_the_shots_change_no_call(measurement):
     result = reconstruct(measurement, bands=[other])
     np.testing.assert_allclose(edges(result.bands[0]), edges(result), atol=2e-3)
     assert result.bands[0].calls.not_inspected_mm == result.calls.not_inspected_mm
+
+
+def test_a_mirrored_plate_gives_mirrored_calls(measurement):
+    modes = fft.dct(fft.idct(measurement.modes, norm="ortho")[:, ::-1], norm="ortho")
+    mirrored = Measurement(measurement.plate, measurement.times_s, modes, measurement.gains)
+    expected = 280 * measurement.plate.pixel_mm - edges(reconstruct(measurement))[::-1, ::-1]
+    np.testing.assert_allclose(edges(reconstruct(mirrored)), expected, atol=2e-3)
 
 
 def test_a_sound_plate_gets_no_call_and_its_dark_ends_are_not_inspected(plate):

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 # Chosen on validation plates.
-MIN_CONFIDENCE = 0.9
+MIN_CONFIDENCE = 0.94
 MIN_LIGHT = 0.8
 _TAIL = 0.025
 
@@ -44,21 +44,23 @@ class Calls:
     not_inspected_mm: tuple[tuple[float, float], ...]
 
 
-def call_defects(stripe: np.ndarray, light: np.ndarray, step_mm: float, margin_mm: float) -> Calls:
+def call_defects(
+    stripe: np.ndarray, light: np.ndarray, step_mm: float, margin_mm: float, level: float = 0.5
+) -> Calls:
     """Make the calls.
 
-    Across an edge, the probability of a stripe is the distribution function of that edge's
-    position. So its median is the edge, and its tails give the interval.
+    Across an edge, the rise in the probability of a stripe is the distribution function of that
+    edge's position. So its median is the edge, and its tails give the interval.
 
     Args:
         stripe: The probability of a lit stripe at each point.
         light: The probability that each point was lit.
         step_mm: Between points; the first lies half a step from the plate's edge.
         margin_mm: Widens each interval, for what the grid cannot show.
+        level: A dip below this probability parts two stripes.
     """
-    runs = _runs(stripe >= 0.5)
-    certain = [run for run in runs if stripe[run].max() >= MIN_CONFIDENCE]
-    unknown = (light < MIN_LIGHT) | (stripe >= 0.5)
+    certain = [run for run in _runs(stripe >= level) if stripe[run].max() >= MIN_CONFIDENCE]
+    unknown = (light < MIN_LIGHT) | (stripe >= level)
     for run in certain:
         unknown[run] = False
     end_mm, defects = len(stripe) * step_mm, []
@@ -82,14 +84,18 @@ def _runs(mask: np.ndarray) -> list[slice]:
 
 def _left_edge(stripe: np.ndarray, unknown: np.ndarray, run: slice) -> np.ndarray:
     """Return the lower limit, the median and the upper limit, in steps."""
-    edge = float(run.start)
-    if run.start:
-        before, after = stripe[run.start - 1 : run.start + 1]
-        edge += (0.5 - before) / (after - before) - 0.5
-    high = run.start + np.argmax(stripe[run] >= (1 - _TAIL) * stripe[run].max())
-    low = run.start
+    low, peak = run.start, run.start + int(stripe[run].argmax())
     while low and _TAIL < stripe[low - 1] <= stripe[low]:
         low -= 1
+    # Where a gap is in doubt, the probability rises from the chance that there is none.
+    trough = stripe[low] if low and stripe[low - 1] > stripe[low] else 0
+    half = (trough + stripe[peak]) / 2
+    first = low + int(np.argmax(stripe[low:] >= half))
+    edge = float(first)
+    if first:
+        before, after = stripe[first - 1 : first + 1]
+        edge += (half - before) / (after - before) - 0.5
+    high = run.start + np.argmax(stripe[run] >= (1 - _TAIL) * stripe[peak])
     # A stripe that borders on the dark may go on in it.
     if unknown[max(low - 1, 0) : run.start].any():
         low = min(low, run.start - 1)

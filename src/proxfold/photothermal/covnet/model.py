@@ -28,16 +28,17 @@ from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.measurement import Measurement
 
-# Added to the log-odds of a stripe. On validation plates it resolves the most pairs while fewer
-# than 5% of solid stripes are split, on the peak frame and on all frames.
-_STRIPE_OFFSET = -0.6
+# The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
+# the pairs that are missed and the solid stripes that are split furthest within their limits.
+_VIDEO_LEVEL, _FRAME_LEVEL = 0.5, 0.2
 
 
 class Finding(NamedTuple):
     """What the network makes of one measurement.
 
     Attributes:
-        pattern: The probability of a stripe at each pixel.
+        pattern: The probability of a stripe at each pixel, with its odds scaled so that the calls
+            are made at 0.5.
         residual: The rms of what the estimated heat leaves of the data, over the noise.
     """
 
@@ -57,28 +58,35 @@ class Covnet:
             raise InputError(f"{model.source}: damaged model file, its weights and settings differ")
 
     def __call__(self, measurements: Sequence[Measurement]) -> list[Finding]:
-        """Reconstruct measurements that have the same plate and the same number of columns."""
-        plate, columns = measurements[0].plate, len(measurements[0].gains)
-        width_mm = columns * plate.pixel_mm
-        cells = cells_across(width_mm / plate.thickness_mm)
-        shots = [self._shots(measurement, cells) for measurement in measurements]
-        moments = [moments_of(each, *amplitudes(each, cells)) for each in shots]
-        logits, means, variances = self._network.unfold(
-            NUMPY, self._weights, stacked(moments, float)
-        )
-        probabilities = special.expit(logits[:, -1] + (_STRIPE_OFFSET, 0)).swapaxes(1, 2)
-        step_mm = width_mm / logits.shape[2]
-        return [
-            Finding(
-                resampled(stripe, columns),
-                call_defects(stripe, light, step_mm, max(step_mm, plate.pixel_mm) / 2),
-                _residual(moments[i], means[:, i], variances[:, i], len(shots[i].modes)),
-            )
-            for i, (stripe, light) in enumerate(probabilities)
-        ]
+        """Reconstruct each measurement."""
+        return [self._find(measurement) for measurement in measurements]
 
-    def _shots(self, measurement: Measurement, cells: int) -> Shots:
+    def log_odds(self, shots: Shots) -> tuple[np.ndarray, float]:
+        """Run the network once. Return (points, 2), of a stripe and of light, and the residual."""
+        moments = moments_of(shots, *amplitudes(shots, CELLS_PER_MODE * len(shots.gains)))
+        logits, mean, variances = self._network.unfold(
+            NUMPY, self._weights, stacked([moments], float)
+        )
+        return logits[0, -1], _residual(moments, mean[:, 0], variances[:, 0], len(shots.modes))
+
+    def _find(self, measurement: Measurement) -> Finding:
+        plate, columns = measurement.plate, len(measurement.gains)
+        shots = self.shots(measurement)
+        # The physics is the same from either end, but the network's errors are not.
+        (ahead, residual), (back, _) = self.log_odds(shots), self.log_odds(shots.mirrored())
+        stripe, light = (ahead + back[::-1]).T / 2
+        level = _VIDEO_LEVEL if len(measurement.times_s) > 1 else _FRAME_LEVEL
+        step_mm = columns * plate.pixel_mm / len(stripe)
+        margin_mm = max(step_mm, plate.pixel_mm) / 2
+        calls = call_defects(
+            special.expit(stripe), special.expit(light), step_mm, margin_mm, special.expit(level)
+        )
+        return Finding(resampled(special.expit(stripe - level), columns), calls, residual)
+
+    def shots(self, measurement: Measurement) -> Shots:
         """Keep the network's modes. Their scale does not matter, since the noise shares it."""
+        plate = measurement.plate
+        cells = cells_across(len(measurement.gains) * plate.pixel_mm / plate.thickness_mm)
         noise = max(measurement.noise, _floor(measurement, self.recipe.conditions.snr_db[1]))
         mean_noise = max(noise / np.sqrt(len(measurement.modes)), _fixed_pattern(measurement))
         shots = Shots(measurement.modes, measurement.gains, noise, mean_noise)

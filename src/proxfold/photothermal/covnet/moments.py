@@ -34,6 +34,10 @@ class Shots(NamedTuple):
         modes = np.pad(self.modes[:, :count].astype(float), ((0, 0), missing))
         return self._replace(modes=modes, gains=np.pad(self.gains[:count].astype(float), missing))
 
+    def mirrored(self) -> "Shots":
+        """Return the data of the same plate, seen from its other end."""
+        return self._replace(modes=self.modes * (-1) ** np.arange(len(self.gains)))
+
 
 class Moments(NamedTuple):
     """The network's input, with each mode scaled so that signal plus noise has a variance near 1.
