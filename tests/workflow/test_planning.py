@@ -30,10 +30,12 @@ print(*jobs(root=Path.cwd()))
 
 
 def jobs(changes=None, values=VALUES, root=ROOT):
-    """Return each planned job as SCRIPT/LABEL-DIGEST."""
+    """Return each planned job as SCRIPT/LABEL-DIGEST, but for the record of all the others."""
     config = load_config(merged(values, changes or {}), root / "workflow" / "presets")
     store = Store(Path("store"), root / "workflow" / "scripts")
-    Publisher(store, Path("published"), plan_experiments(config), list)
+    plans = plan_experiments(config)
+    del plans["record"]
+    Publisher(store, Path("published"), plans, list)
     return {str(folder.relative_to("store")) for folder in store.folders()}
 
 

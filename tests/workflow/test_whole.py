@@ -67,6 +67,15 @@ def test_each_result_records_what_made_it(made):
     assert re.match(r"[0-9a-f]{40}|release", record["commit"])
 
 
+def test_the_record_lists_each_job_once_as_its_folder_does(made):
+    record = table(made, "record")
+    assert not record.duplicated(["rule", "job"]).any()
+    assert {"generate_gaussian", "train_lbista", "draw_images"} <= set(record["rule"])
+    for row in record.itertuples():
+        stored = json.loads((made.parent / "store" / row.rule / row.job / "job.json").read_text())
+        assert (row.commit, row.cpu_s) == (stored["commit"], stored["cpu_s"])
+
+
 def test_a_second_run_has_nothing_to_do(made, tiny_workflow):
     result = tiny_workflow()
     assert "Nothing to be done" in result.stdout + result.stderr

@@ -3,7 +3,8 @@ claims: Each checkable claim of the two papers, with the criterion, our measurem
 nmse: >-
   Total squared error over total energy on the test sets, with its 95% interval. The mean and the
   spread of each set's own decibels, which the LBISTA paper plots, stand beside it.
-times: CPU seconds on one core. This is the one table that differs from run to run.
+times: CPU seconds on one core, which differ from run to run.
+record: Every job behind these figures and tables, with its digest, commit, libraries, device and cost.
 
 lbista_fig01: The specimen under the array of laser lines, from the front and in section.
 lbista_fig02: Case 1. The Gaussian matrix, block-sparse training signals and their data.

@@ -10,8 +10,14 @@ use rule job as assemble_table with:
         runtime=5,
 
 
+use rule assemble_table as record_jobs with:
+    wildcard_constraints:
+        script="record_jobs",
+
+
 localrules:
     assemble_table,
+    record_jobs,
     publish_figure,
     publish_table,
     publish_report,
