@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 import yaml
 
+from proxfold.base.errors import InputError
 from proxfold.inspection.agreement import check_course
 from proxfold.inspection.course import Course, detrended, fit_course, low_modes
 from proxfold.inspection.filtering import MatchedFilter
+from proxfold.inspection.inspection import inspect_plate
 from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.heat import mode_gains
 from proxfold.photothermal.specimen import Specimen
@@ -118,3 +120,22 @@ def test_calibrate_refuses_a_shot_that_the_model_cannot_follow(proxfold, tmp_pat
     result = proxfold("calibrate", video, "--setup", tmp_path / "setup.yaml")
     assert result.returncode == 1
     assert "geometry is transmission" in result.stderr
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"pulse_start_s": -50}, "a pulse 0.103"),
+        ({"frame_rate_hz": 0.01}, "frame_rate_hz"),
+        ({"thickness_mm": 300}, "does not explain"),
+    ],
+)
+def test_a_set_up_that_is_far_off_is_named_beside_what_it_mimics(changes, words, tmp_path):
+    inspection = inspect_plate(*stored(tmp_path, filmed()[::8, :, :1], **changes))
+    assert words in inspection.findings.reason
+
+
+def test_a_saturation_of_zero_is_not_taken_for_none(tmp_path):
+    with pytest.raises(InputError, match="saturated"):
+        inspect_plate(*stored(tmp_path, filmed()[:2], saturation=0))

@@ -99,3 +99,21 @@ def test_axes_must_agree_with_a_format_that_fixes_them(tmp_path):
     writers.ptw(tmp_path / "a.ptw", DATA[0])
     with pytest.raises(InputError, match=r"its axes are \[frame, row, column\]"):
         loaded(tmp_path / "a.ptw", axes=("row", "column", "frame"))
+
+
+def test_one_shot_is_taken_without_opening_those_before_it(folder):
+    np.save(folder / "shot_12.npy", DATA[:3])
+    np.save(folder / "shot_13.npy", DATA[3:5])
+    shots = Shots([folder / "shot_12.npy", folder / "shot_13.npy"], Layout(axes=AXES))
+    np.testing.assert_array_equal([shots[n].read(0, 12) for n in range(len(shots))], DATA[:5])
+    for name in ("shot_12.npy", "shot_13.npy"):
+        (folder / name).unlink()
+    shots = Shots([folder], Layout(axes=AXES))
+    (folder / "shot_2.npy").unlink()
+    np.testing.assert_array_equal(shots[9].read(0, 12), DATA[9])
+
+
+@pytest.mark.parametrize(("span", "idle"), [((0, 2), True), ((0, 3), False), ((5, 9), True)])
+def test_a_mask_that_covers_nothing_is_remarked_on(folder, span, idle):
+    layout = Layout(axes=AXES, columns=(2, 5), masks=[{"columns": span}])
+    assert any("cover nothing" in line for line in Shots([folder], layout).remarks(None)) == idle

@@ -21,6 +21,8 @@ from proxfold.recordings.shots import Shots
 
 # A fitted diffusivity may lie this far from a material's preset.
 _PRESET_FACTOR = 1.4
+# A model that misses by more may predict no heat at all, and then gives no filter.
+_FILTERED_MISFIT = 0.5
 
 
 def measure_video(shots: Shots, setup: Setup) -> Evidence:
@@ -36,9 +38,11 @@ def measure_video(shots: Shots, setup: Setup) -> Evidence:
         modes, gains, thermograms, unfit = _filtered(video, agreement, times_s, peak, marks)
     objection = agreement.objection
     if agreement.best:
-        # A wide mark or a strong leak spoils the course in time, and is then the cause to name.
-        leak = objection and edge_objection(profile, setup, since_s)
-        objection = leak or marks.objection or objection
+        # A wide mark or a strong leak spoils the course in time. Both are judged by the set-up's
+        # timing, though, so neither cause rules out the other.
+        cause = (objection and edge_objection(profile, setup, since_s)) or marks.objection
+        both = cause and objection and f"{cause} A wrong set-up can look the same. {objection}"
+        objection = both or cause or objection
     if not modes.size:
         objection = objection or "Every shot has lost the frames just after its pulse."
 
@@ -113,7 +117,8 @@ def _filtered(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:
     """Return the modes (shots, bands, positions), their gains, thermograms, and unfit shots."""
     positions = video.mean_rise.shape[1]
-    matched = MatchedFilter(agreement.used.plate, positions, times_s) if agreement.best else None
+    usable = agreement.best and agreement.misfit < _FILTERED_MISFIT
+    matched = MatchedFilter(agreement.used.plate, positions, times_s) if usable else None
     modes, thermograms, unfit = [], [], []
     shots = tracked(video, len(video.names), "Filtering shots")
     for shot, stray in zip(shots, agreement.strays, strict=True):
@@ -143,6 +148,6 @@ def _picture(shots: Shots, video: ReducedVideo, thermograms: np.ndarray, peak: i
     number = int(thermograms.sum(axis=1).argmax())
     sound = np.flatnonzero(video.course.kept[number])
     first, hot = int(sound[0]), int(sound[np.abs(sound - peak).argmin()])
-    shot = next(shot for shot in shots if shot.name == video.names[number])
+    shot = shots[video.numbers[number]]
     with np.errstate(all="ignore"):
         return np.subtract(shot.read(hot, hot + 1)[0], shot.read(first, first + 1)[0], dtype=float)

@@ -42,7 +42,7 @@ def measure_thermograms(shots: Shots, setup: Setup) -> Evidence:
     marks.remove(rise)
     lines = [mean_of_bands(rise, reducer), *(rise.swapaxes(0, 1) if rise.shape[1] > 1 else [])]
     whole, *bands = (Measurement.of_thermograms(line, setup.plate, time_s) for line in lines)
-    strongest = next(itertools.islice(shots, numbers[thermograms.sum(axis=1).argmax()], None))
+    strongest = shots[numbers[thermograms.sum(axis=1).argmax()]]
     return Evidence(
         measurement=whole,
         bands=bands,

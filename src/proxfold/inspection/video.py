@@ -23,6 +23,7 @@ class ReducedVideo:
     """The shots that have enough sound frames.
 
     Attributes:
+        numbers: Of those shots in the input.
         names: Of those shots.
         dropped: The names of the others.
         course: Their low modes.
@@ -30,6 +31,7 @@ class ReducedVideo:
     """
 
     reducer: Reducer
+    numbers: list[int]
     names: list[str]
     dropped: list[str]
     course: Course
@@ -49,16 +51,17 @@ class ReducedVideo:
 def reduced_video(shots: Shots, setup: Setup) -> Iterator[ReducedVideo]:
     """Reduce every shot into a temporary file, so that memory does not grow with their number."""
     reducer, (frames, _, positions) = reducer_for(shots, setup), shots.shape
-    names, dropped, modes, kept = [], [], [], []
+    numbers, names, dropped, modes, kept = [], [], [], [], []
     total = np.zeros((frames, positions))
     with tempfile.TemporaryFile() as store:
-        for shot in tracked(read_ahead(shots), len(shots), "Reducing shots"):
+        for number, shot in enumerate(tracked(read_ahead(shots), len(shots), "Reducing shots")):
             reduced = reducer.video(shot, frames)
             if reduced.kept.sum() < max(frames / 4, MIN_FRAMES / 2):
                 dropped.append(shot.name)
                 continue
             lines = mean_of_bands(reduced.rise, reducer)
             total += lines
+            numbers.append(number)
             names.append(shot.name)
             modes.append(low_modes(lines, setup))
             kept.append(reduced.kept)
@@ -70,4 +73,4 @@ def reduced_video(shots: Shots, setup: Setup) -> Iterator[ReducedVideo]:
             )
         width_mm = positions * setup.pixel_mm
         course = Course(np.stack(modes), np.stack(kept), setup.frame_rate_hz or 1.0, width_mm)
-        yield ReducedVideo(reducer, names, dropped, course, total / len(names), store)
+        yield ReducedVideo(reducer, numbers, names, dropped, course, total / len(names), store)

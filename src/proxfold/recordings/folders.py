@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from natsort import natsorted, ns
@@ -22,7 +23,7 @@ class Listing:
     groups: list[list[Path]]
     ignored: list[Path]
 
-    @property
+    @cached_property
     def files(self) -> list[Path]:
         """All files, in order."""
         return [file for group in self.groups for file in group]
@@ -30,7 +31,7 @@ class Listing:
 
 def list_input(inputs: Sequence[Path]) -> Listing:
     """List one file, several files, or one or more folders of files or of folders."""
-    paths = _ordered(inputs)
+    paths = natsorted(sorted(inputs), alg=ns.PATH | ns.IGNORECASE)
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: no such file or folder")
@@ -41,27 +42,23 @@ def list_input(inputs: Sequence[Path]) -> Listing:
     if not all(path.is_dir() for path in paths):
         raise InputError("give either files or folders as input, not both")
     ignored: list[Path] = []
+    contents = {folder: _entries(folder) for folder in paths}
     if len(paths) == 1:
-        folders = [entry for entry in _entries(paths[0]) if _holds_frames(entry)]
-        loose = [entry for entry in _entries(paths[0]) if _readable(entry)]
+        entries = contents[paths[0]]
+        folders = [entry for entry in entries if _holds_frames(entry)]
         # Notes and tables lie beside folders of shots, and folders of results beside files.
-        if len(folders) > len(loose):
-            ignored, paths = (
-                [entry for entry in _entries(paths[0]) if entry not in folders],
-                folders,
-            )
-    groups = [_recordings_in(folder) for folder in paths]
-    for folder, group in zip(paths, groups, strict=True):
-        ignored += _ordered(set(_entries(folder)) - set(group))
+        if len(folders) > sum(map(_readable, entries)):
+            contents = {folder: _entries(folder) for folder in folders}
+            ignored = [entry for entry in entries if entry not in contents]
+    groups = [_recordings_in(folder, entries) for folder, entries in contents.items()]
+    for entries, used in zip(contents.values(), map(set, groups), strict=True):
+        ignored += [entry for entry in entries if entry not in used]
     return Listing(groups, ignored)
 
 
-def _ordered(paths: Sequence[Path] | set[Path]) -> list[Path]:
-    return natsorted(sorted(paths), alg=ns.PATH | ns.IGNORECASE)
-
-
 def _entries(folder: Path) -> list[Path]:
-    return _ordered([entry for entry in folder.iterdir() if not entry.name.startswith(".")])
+    names = sorted(entry.name for entry in folder.iterdir() if not entry.name.startswith("."))
+    return [folder / name for name in natsorted(names, alg=ns.PATH | ns.IGNORECASE)]
 
 
 def _readable(path: Path) -> bool:
@@ -69,14 +66,15 @@ def _readable(path: Path) -> bool:
 
 
 def _holds_frames(path: Path) -> bool:
-    is_result = (path / "report.html").exists() if path.is_dir() else True
-    return not is_result and any(map(_readable, path.iterdir()))
+    if not path.is_dir() or (path / "report.html").exists():
+        return False
+    return any(map(_readable, path.iterdir()))
 
 
-def _recordings_in(folder: Path) -> list[Path]:
+def _recordings_in(folder: Path, entries: list[Path]) -> list[Path]:
     """Return the files of the folder's format, leaving out a few notes or tables beside them."""
     kinds: dict[str, list[Path]] = {}
-    for file in filter(_readable, _entries(folder)):
+    for file in filter(_readable, entries):
         kinds.setdefault(file.suffix.lower(), []).append(file)
     if not kinds:
         raise InputError(f"{folder}: holds no recordings; known are {', '.join(SUFFIXES)}")

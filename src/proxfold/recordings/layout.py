@@ -14,7 +14,7 @@ def _ascending(span: tuple[int, int]) -> tuple[int, int]:
     return span
 
 
-def folded(value: Any) -> Any:
+def _folded(value: Any) -> Any:
     """Ignore the letter case of a word, and spaces around it."""
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -27,6 +27,10 @@ class Mask(Settings):
 
     rows: Span | None = None
     columns: Span | None = None
+
+    def span(self, axis: Axis) -> tuple[int, int] | None:
+        """Return the part of an axis that it covers, or None for all of it."""
+        return getattr(self, f"{axis}s", None)
 
     @model_validator(mode="after")
     def _not_everything(self) -> Self:
@@ -48,12 +52,12 @@ class Layout(Settings):
         saturation: The value at which the camera clips; found from the data if omitted.
     """
 
-    axes: tuple[Annotated[Axis, BeforeValidator(folded)], ...]
+    axes: tuple[Annotated[Axis, BeforeValidator(_folded)], ...]
     variable: str | None = None
     frames: Span | None = None
     rows: Span | None = None
     columns: Span | None = None
-    stripes: Annotated[Literal["vertical", "horizontal"], BeforeValidator(folded)] = "vertical"
+    stripes: Annotated[Literal["vertical", "horizontal"], BeforeValidator(_folded)] = "vertical"
     masks: tuple[Mask, ...] = ()
     saturation: float | None = None
 
@@ -75,6 +79,14 @@ class Layout(Settings):
         """Return the first index in use on an axis."""
         return (self.span(axis) or (0,))[0]
 
+    def covered(self, mask: Mask) -> tuple[slice, ...]:
+        """Return a mask's index into the region of interest, along and across the stripes."""
+        index = []
+        for axis in (self.along, self.across):
+            edges = [max(edge - self.origin(axis), 0) for edge in mask.span(axis) or ()]
+            index.append(slice(*edges or [None]))
+        return tuple(index)
+
     @model_validator(mode="after")
     def _axes_fit(self) -> Self:
         if len(set(self.axes)) < len(self.axes):
@@ -82,7 +94,7 @@ class Layout(Settings):
         if self.across not in self.axes:
             raise ValueError(f"axes needs {self.across} for {self.stripes} stripes")
         for axis in ("frame", self.along):
-            masked = any(getattr(mask, f"{axis}s", None) for mask in self.masks)
+            masked = any(mask.span(axis) for mask in self.masks)
             if axis not in self.axes and (self.span(axis) or masked):
                 raise ValueError(f"{axis}s is given, but axes has no {axis}")
         return self

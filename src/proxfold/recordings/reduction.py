@@ -48,13 +48,16 @@ class Reducer:
 
     def __init__(self, layout: Layout, image: tuple[int, ...], bands: int, widest_gap: int) -> None:
         self._layout, self._image, self._widest_gap = layout, image, widest_gap
-        usable = _outside_masks(layout, image)
+        usable = np.ones(image, bool)
+        for mask in layout.masks:
+            usable[layout.covered(mask)] = False
         rows = np.flatnonzero(usable.any(axis=1))
         if not rows.size:
             raise InputError("the masks cover the whole region of interest")
         groups = np.array_split(rows, min(bands, len(rows)))
         stretches = [slice(int(group[0]), int(group[-1]) + 1) for group in groups]
         self.bands = [Band(stretch, usable[stretch]) for stretch in stretches]
+        self._ceiling = np.inf if layout.saturation is None else layout.saturation
         self.tally = Tally(image)
         self.tally.add_pixels(Fault.MASKED, ~usable)
 
@@ -78,7 +81,7 @@ class Reducer:
             sound = np.flatnonzero(sound_frames(chunk, grid, previous, scale, self.tally))
             previous = chunk[-1].copy("K") if stop < frames else None
             if sound.size:
-                scale = Scale(scale.zero_is_missing, self._layout.saturation or np.inf)
+                scale = Scale(scale.zero_is_missing, self._ceiling)
                 reference = chunk[sound[0]].copy("K") if reference is None else reference
                 for number, swept in enumerate(sweep(chunk, sound, reference, self.bands)):
                     rise[start + sound, number] = band_mean(swept, scale, self.tally)
@@ -95,9 +98,9 @@ class Reducer:
             across = self._layout.across
             gaps = runs(np.isnan(means).any(axis=(0, 1))) + self._layout.origin(across)
             raise InputError(
-                f"{shot.name}: {across}s {gaps[0].tolist()} are masked, dead or without a reading, "
-                f"and at most {self._widest_gap} in a row can be bridged; set `{across}s` to one "
-                "side of them"
+                f"{shot.name}: {across}s {gaps[0].tolist()} are masked, dead, saturated or "
+                f"without a reading, and at most {self._widest_gap} in a row can be bridged; set "
+                f"`{across}s` to one side of them"
             )
         return whole
 
@@ -117,15 +120,3 @@ def _frame_by_frame(chunk: np.ndarray) -> np.ndarray:
     for row in range(chunk.shape[1]):  # One row of all frames fits the cache.
         ordered[:, row] = chunk[:, row]
     return ordered
-
-
-def _outside_masks(layout: Layout, image: tuple[int, ...]) -> np.ndarray:
-    usable = np.ones(image, bool)
-    for mask in layout.masks:
-        covered = []
-        for axis, size in zip((layout.along, layout.across), image, strict=True):
-            origin = layout.origin(axis)
-            span = getattr(mask, f"{axis}s") or (origin, origin + size)
-            covered.append(slice(*(max(edge - origin, 0) for edge in span)))
-        usable[tuple(covered)] = False
-    return usable

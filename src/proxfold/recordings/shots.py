@@ -1,6 +1,7 @@
 """Presents any input as shots of frames whose rows follow the stripes."""
 
 import functools
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.recordings.folders import list_input
+from proxfold.recordings.folders import Listing, list_input
 from proxfold.recordings.layout import Layout
 from proxfold.recordings.opening import TEXT_SUFFIXES, open_recording
 from proxfold.recordings.recording import IMAGE, Axis, Recording
@@ -37,8 +38,9 @@ class Shots:
         unit: Of the values, where the files state it.
     """
 
-    def __init__(self, inputs: Sequence[Path], layout: Layout) -> None:
-        self.layout, self.listing = layout, list_input(inputs)
+    def __init__(self, inputs: Sequence[Path] | Listing, layout: Layout) -> None:
+        self.layout = layout
+        self.listing = inputs if isinstance(inputs, Listing) else list_input(inputs)
         files = self.listing.files
         self._first = first = open_recording(files[0], layout.variable)
         self.unit = first.unit
@@ -50,34 +52,33 @@ class Shots:
                 f"{files[0].parent}: looks like a shot's frames, but axes has no frame"
             )
         self.shape = self._region(self._groups[0], first)
-        self._count = 0
+        self._places: list[tuple[list[Path], int]] = []
         for group in self._groups:
             # Text has no header to check, and is parsed only once, when its turn comes.
             lazy = group[0].suffix.lower() not in TEXT_SUFFIXES or "shot" in self._stored
             recordings = [self._open(file) for file in group] if lazy else [first]
             self._require_frames(group, recordings[0])
-            self._count += self._shots_in(recordings[0])
+            self._places += [(group, number) for number in range(self._shots_in(recordings[0]))]
 
     def __len__(self) -> int:
-        return self._count
+        return len(self._places)
 
     def __iter__(self) -> Iterator[Shot]:
-        for group in self._groups:
-            if self._framewise:
-                yield Shot(str(self._name(group)), functools.partial(self._read_files, group))
-                continue
-            recording = self._open(group[0])
-            self._require_frames(group, recording)
-            for number in range(self._shots_in(recording)):
-                name = f"{group[0]}, shot {number}" if "shot" in self._stored else str(group[0])
-                yield Shot(name, functools.partial(self._read, recording, number))
+        return itertools.chain.from_iterable(map(self._shots_of, self._groups))
+
+    def __getitem__(self, index: int) -> Shot:
+        group, number = self._places[index]
+        return next(itertools.islice(self._shots_of(group), number, None))
 
     def remarks(self, frame_rate_hz: float | None) -> list[str]:
         """Return what a user should know about how the input was understood."""
         names = [path.name for path in self.listing.ignored if path.suffix not in (".yaml", ".yml")]
         ignored = f"Not read as part of the recording: {', '.join(names[:10])}"
+        image = np.empty(self.shape[1:], bool)
+        idle = [mask for mask in self.layout.masks if not image[self.layout.covered(mask)].size]
         return [
             *self._first.remarks,
+            *([f"{len(idle)} mask(s) lie outside the region, and cover nothing."] if idle else []),
             *(timing_problems(self._first, frame_rate_hz) if frame_rate_hz else []),
             *([f"{ignored}{' …' if len(names) > 10 else '.'}"] if names else []),
         ]
@@ -85,6 +86,16 @@ class Shots:
     @property
     def _presented(self) -> tuple[Axis, ...]:
         return ("frame", self.layout.along, self.layout.across)
+
+    def _shots_of(self, group: list[Path]) -> Iterator[Shot]:
+        if self._framewise:
+            yield Shot(str(self._name(group)), functools.partial(self._read_files, group))
+            return
+        recording = self._open(group[0])
+        self._require_frames(group, recording)
+        for number in range(self._shots_in(recording)):
+            name = f"{group[0]}, shot {number}" if "shot" in self._stored else str(group[0])
+            yield Shot(name, functools.partial(self._read, recording, number))
 
     def _stored_axes(self) -> tuple[Axis, ...]:
         """Return the axes within each file: those that files and folders do not supply."""

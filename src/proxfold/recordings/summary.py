@@ -72,13 +72,13 @@ def summarise(
         axes, doubt = _usual_axes(first, listing)
         problems += [f"{doubt} Set axes if they are not [{', '.join(axes)}]."] if doubt else []
     layout = Layout.parse({"axes": axes, "variable": variable}, "--axes")
-    shots = Shots([path], layout)
+    shots = Shots(listing, layout)
     frames, height, width = shots.shape
     limit = _DECODED_PIXELS if first.decoded else _RAW_PIXELS
     count = min(frames, max(limit // (height * width), 1))
     if first.format in ("CSV", "IRBIS text"):
         count = min(count, _FILES)
-    sample = next(iter(shots)).read(0, count)
+    sample = shots[0].read(0, count)
     low, high, mean = _range(sample)
     rate = agreed_rate_hz(first)
     if width < _TABLE_COLUMNS:

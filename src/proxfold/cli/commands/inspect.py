@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def inspect(
-    recording: Annotated[Path, typer.Argument(help="A camera's file, or a folder of them.")],
+    recording: Annotated[
+        Path, typer.Argument(metavar="INPUT", help="A camera's file, or a folder of them.")
+    ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     variable: Annotated[
         str | None, typer.Option(help="The array to read from a MATLAB, HDF5 or .npz file.")
@@ -28,12 +30,14 @@ def inspect(
     ] = None,
 ) -> None:
     """Show what a recording holds, and offer a set-up file for it."""
-    from proxfold.base.files import replacing
+    from proxfold.base.files import replacing, require_folder
     from proxfold.recordings.setup_template import setup_template
     from proxfold.recordings.summary import summarise
 
-    if write_setup and write_setup.exists():
-        raise InputError(f"{write_setup}: exists already, and is not overwritten")
+    if write_setup:
+        if write_setup.exists():
+            raise InputError(f"{write_setup}: exists already, and is not overwritten")
+        require_folder(write_setup.parent)
     summary = summarise(recording, variable, tuple(re.findall(r"\w+", axes)) if axes else None)
     template = setup_template(summary)
     if write_setup:

@@ -8,6 +8,7 @@ import typer
 
 # Set apart from 1, which is for input that cannot be used, and 2, for a mistyped command.
 NO_CALLS = 3
+_METHODS = "covnet, the default, makes calls. bista, fista, nonneg_fista and elastic_net do not."
 
 
 def reconstruct(
@@ -21,7 +22,7 @@ def reconstruct(
     ],
     setup: Annotated[Path, typer.Option(metavar="FILE", help="The set-up file.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
-    method: Annotated[str | None, typer.Option(metavar="NAME", help="The method.")] = None,
+    method: Annotated[str | None, typer.Option(metavar="NAME", help=_METHODS)] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A trained model.")] = None,
 ) -> None:
     """Find a plate's defects, and write their tables and a report.

@@ -23,13 +23,5 @@ def simulate(
     from proxfold.inspection.demonstration import Demonstration
 
     Demonstration(rows=rows, faults=faults, seed=seed).write(out)
-    command = [
-        "proxfold",
-        "reconstruct",
-        out,
-        "--setup",
-        out / "setup.yaml",
-        "--out",
-        out / "report",
-    ]
-    print(f"Wrote a simulated recording to {out}. Next:\n\n  {shlex.join(map(str, command))}")
+    arguments = shlex.join(map(str, [out, "--setup", out / "setup.yaml", "--out", out / "report"]))
+    print(f"Wrote a simulated recording to {out}. Next:\n\n  proxfold reconstruct {arguments}")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
 from proxfold.inspection.agreement import Agreement
+from proxfold.inspection.findings import Findings
 from proxfold.inspection.inspection import Inspection
 
 _INK, _CALL, _UNSEEN = "#1f4e79", "#e69f00", "#9aa3ab"
@@ -19,77 +20,74 @@ def draw_figures(inspection: Inspection) -> dict[str, str]:
     """Return each figure that the inspection has data for, in base 64."""
     figures = {"thermograms": _thermograms(inspection)}
     if inspection.findings.pattern.size:
-        figures["pattern"] = _pattern(inspection)
+        figures["pattern"] = _pattern(inspection.findings)
     if inspection.findings.map is not None:
         figures["map"] = _map(inspection, inspection.findings.map)
     if agreement := inspection.evidence.agreement:
         figures["course"] = _course(inspection, agreement)
-    if inspection.residual is not None:
-        figures["residual"] = _residual(inspection, inspection.residual)
+    if (residual := inspection.residual) is not None:
+        figures["residual"] = _residual(inspection.findings, residual)
     return {name: _encoded(figure) for name, figure in figures.items()}
 
 
-def _pattern(inspection: Inspection) -> Figure:
+def _pattern(findings: Findings) -> Figure:
     figure, (axes,) = _new(2.6)
-    axes.plot(
-        inspection.findings.positions_mm, inspection.findings.pattern, color=_INK, linewidth=1
-    )
+    axes.plot(findings.positions_mm, findings.pattern, color=_INK, linewidth=1)
     call, unseen = (_CALL, 0.45), (_UNSEEN, 0.35)
-    for number, (left, right) in enumerate(
-        inspection.findings.defects[["left_mm", "right_mm"]].values, 1
-    ):
+    for number, (left, right) in enumerate(findings.defects[["left_mm", "right_mm"]].values, 1):
         axes.axvspan(left, right, facecolor=call)
         place = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
         axes.text((left + right) / 2, 1, str(number), fontsize=8, **place)
-    if not inspection.findings.reason:
-        for left, right in inspection.findings.not_inspected.values:
+    if not findings.reason:
+        for left, right in findings.not_inspected.values:
             axes.axvspan(left, right, facecolor=unseen)
         keys = [
             Patch(label="defect", facecolor=call),
             Patch(label="not inspected", facecolor=unseen),
         ]
         figure.legend(handles=keys, loc="outside lower right", ncols=2, frameon=False)
-    axes.set(xlim=inspection.findings.span_mm, xlabel="Position (mm)", ylabel="Pattern")
+    axes.set(xlim=findings.span_mm, xlabel="Position (mm)", ylabel="Pattern")
     return figure
 
 
 def _map(inspection: Inspection, values: np.ndarray) -> Figure:
     figure, (axes,) = _new(2.6)
-    edges, setup = inspection.evidence.band_edges_mm, inspection.setup
-    across = np.linspace(*inspection.findings.span_mm, values.shape[1] + 1)
+    edges, setup, findings = (
+        inspection.evidence.band_edges_mm,
+        inspection.setup,
+        inspection.findings,
+    )
+    across = np.linspace(*findings.span_mm, values.shape[1] + 1)
     mesh = axes.pcolormesh(across, edges, values, cmap="cividis", vmin=0, vmax=1)
     axes.set_facecolor(_UNSEEN)
     for mask in setup.masks:
         (left, right), (top, bottom) = (
-            np.multiply(span, setup.pixel_mm) if (span := getattr(mask, f"{axis}s")) else whole
+            np.multiply(span, setup.pixel_mm) if (span := mask.span(axis)) else whole
             for axis, whole in (
-                (setup.across, inspection.findings.span_mm),
+                (setup.across, findings.span_mm),
                 (setup.along, edges[[0, -1]]),
             )
         )
         outline: dict[str, Any] = {"fill": False, "edgecolor": "#d55e00", "linewidth": 1}
         axes.add_patch(Rectangle((left, top), right - left, bottom - top, **outline))
-    axes.set(xlim=inspection.findings.span_mm, ylim=edges[[-1, 0]])
+    axes.set(xlim=findings.span_mm, ylim=edges[[-1, 0]])
     axes.set(xlabel="Position (mm)", ylabel="Along the stripes (mm)")
     figure.colorbar(mesh, label="Pattern", pad=0.015)
     return figure
 
 
 def _thermograms(inspection: Inspection) -> Figure:
-    evidence, unit = inspection.evidence, _unit(inspection)
+    evidence, findings = inspection.evidence, inspection.findings
+    label = f"Rise ({_unit(inspection)})"
     has_rows = len(evidence.picture) > 1
     figure, panels = _new(4.6 if has_rows else 2.8, rows=1 + has_rows, sharex=True)
     shots = (len(evidence.thermograms) + 0.5, 0.5)
-    _image(
-        panels[0], evidence.thermograms, (*inspection.findings.span_mm, *shots), f"Rise ({unit})"
-    )
+    _image(panels[0], evidence.thermograms, (*findings.span_mm, *shots), label)
     panels[0].set(ylabel="Shot")
     if has_rows:
         top = inspection.setup.origin(inspection.setup.along)
         rows_mm = np.array([top + len(evidence.picture), top]) * inspection.setup.pixel_mm
-        _image(
-            panels[1], evidence.picture, (*inspection.findings.span_mm, *rows_mm), f"Rise ({unit})"
-        )
+        _image(panels[1], evidence.picture, (*findings.span_mm, *rows_mm), label)
         panels[1].set(ylabel="Along the stripes (mm)")
     panels[-1].set(xlabel="Position (mm)")
     return figure
@@ -113,12 +111,10 @@ def _course(inspection: Inspection, agreement: Agreement) -> Figure:
     return figure
 
 
-def _residual(inspection: Inspection, residual: np.ndarray) -> Figure:
+def _residual(findings: Findings, residual: np.ndarray) -> Figure:
     figure, (axes,) = _new(2.6)
-    extent, limit = (
-        (*inspection.findings.span_mm, len(residual) + 0.5, 0.5),
-        max(4, np.abs(residual).max()),
-    )
+    extent = (*findings.span_mm, len(residual) + 0.5, 0.5)
+    limit = max(4, np.abs(residual).max())
     _image(axes, residual, extent, "Residual / noise", cmap="RdBu_r", vmin=-limit, vmax=limit)
     axes.set(xlabel="Position (mm)", ylabel="Shot")
     return figure
