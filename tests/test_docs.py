@@ -1,40 +1,147 @@
 """The docs' examples run, and their links lead somewhere."""
 
+import dataclasses
+import importlib.util
+import itertools
 import re
 import shlex
 from pathlib import Path
 
+import numpy as np
 import pytest
+import typer
 import yaml
 
 from proxfold.base.settings import merged, read_yaml
+from proxfold.cli.main import app
+from proxfold.compressive.blocks import split
+from proxfold.compressive.methods import DEFAULTS, Ampnet
+from proxfold.compressive.pictures import write_picture
 from proxfold.paper.config import load_config
+from proxfold.paper.experiments import plan_experiments
+from proxfold.paper.images.photographs import photograph_file
+from proxfold.paper.images.reading import read_grey
+from tests.inspection.plates import SMALL, SPECIMEN, filmed, skip_figures
+from tests.recordings import writers
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PRESETS = ROOT / "workflow" / "presets"
+BRIEF = dataclasses.replace(SMALL, specimen=SPECIMEN.changed({"shots_per_position": 5}), rows=2)
 
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)
 
 
-@pytest.mark.parametrize("code", blocks("architecture.md", "python"), ids=["operator", "training"])
-def test_a_library_example_runs(code, tmp_path, monkeypatch):
+def commands(block, program):
+    """Return the arguments of each call of a program in a block of shell lines."""
+    lines = re.split(r"\n|&&", block.replace("\\\n", ""))
+    calls = (shlex.split(line.strip().removeprefix("./run "), comments=True) for line in lines)
+    return [words[1:] for words in calls if words[:1] == [program]]
+
+
+def examples(page):
+    """Return the language and the text of each block that uses the commands or the library."""
+    found = re.findall(r"```(sh|python)\n(.*?)```", page.read_text(), re.DOTALL)
+    return [(kind, text) for kind, text in found if kind == "python" or commands(text, "proxfold")]
+
+
+def write_a_readers_files(text):
+    """Supply what a page's examples take for the reader's own."""
+    if "photo.png" in text:
+        write_picture(read_grey(photograph_file("camera"), 96), "photo.png")
+    if "masks.npy" in text:
+        masks = np.random.default_rng(0).integers(2, size=(20, 64))
+        np.save("masks.npy", masks)
+        np.save("y.npy", split(np.tile(np.arange(640) / 3, (480, 1)), 8) @ masks.T)
+    if "shot_1.ptw" in text:
+        Path("shots").mkdir()
+        for number, shot in enumerate(filmed(BRIEF), 1):
+            writers.ptw(Path(f"shots/shot_{number}.ptw"), shot)
+
+
+def fill_in(setup):
+    values = read_yaml(setup)
+    empty = {key: BRIEF.setup()[key] for key, value in values.items() if value is None}
+    setup.write_text(yaml.safe_dump(values | empty))
+
+
+@pytest.fixture
+def _brief(monkeypatch, tmp_path):
+    """Work in an empty folder, with a small demonstration, one iteration and no figures."""
     monkeypatch.chdir(tmp_path)
-    exec(code, {})
-    assert "assert" in code or (tmp_path / "model.npz").exists()
+    monkeypatch.setattr(
+        "proxfold.inspection.demonstration.Demonstration",
+        lambda **options: dataclasses.replace(BRIEF, **options | {"rows": BRIEF.rows}),
+    )
+    monkeypatch.setitem(DEFAULTS, "ampnet", Ampnet(warm_up=0, iterations=1))
+    skip_figures(monkeypatch)
+
+
+@pytest.mark.xdist_group("ampnet")
+@pytest.mark.usefixtures("_brief")
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_a_pages_examples_run_in_their_order(page, proxfold):
+    write_a_readers_files("".join(text for _, text in examples(page)))
+    for kind, text in examples(page):
+        if kind == "python":
+            exec(text, {})
+            assert all(Path(name).exists() for name in re.findall(r'\.save\("(.*?)"', text))
+            continue
+        for arguments in commands(text, "proxfold"):
+            if arguments[0] == "train":  # It takes minutes, so its options are only parsed.
+                typer.main.get_command(app).commands["train"].make_context("train", arguments[1:])
+                continue
+            result = proxfold(*arguments)
+            assert result.returncode == 0, result.stderr
+            options = dict(itertools.pairwise(arguments))
+            assert Path(options.get("--out", ".")).exists()
+            if "--write-setup" in options:
+                fill_in(Path(options["--write-setup"]))
+
+
+def overrides_in(arguments):
+    given = arguments[arguments.index("--config") + 1 :] if "--config" in arguments else []
+    pairs = (word.split("=", 1) for word in itertools.takewhile(lambda w: w[0] != "-", given))
+    # Snakemake hands nested values over as text, as this loader does.
+    return {key: yaml.load(value, yaml.BaseLoader) for key, value in pairs}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_workflow_command_has_valid_settings_and_targets(page):
+    """Running them takes minutes to weeks; `tests/workflow` runs every target at a tiny size."""
+    values = read_yaml(ROOT / "config.yaml")
+    plans = plan_experiments(load_config(values, PRESETS))
+    products = {name for plan in plans.values() for name in (*plan.figures, *plan.tables)}
+    for arguments in commands("".join(blocks(page, "sh")), "snakemake"):
+        config = load_config(merged(values, overrides_in(arguments)), PRESETS)
+        for target in itertools.takewhile(lambda word: word[0] != "-", arguments):
+            stable = target.startswith(f"results/{config.preset}/")
+            assert target in {*plans, "models", "prune"} or (
+                stable and Path(target).stem in products
+            )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_benchmark_that_is_named_exists(page):
+    for module in re.findall(r"-m (benchmarks\.\w+)", page.read_text()):
+        assert importlib.util.find_spec(module), module
+
+
+def test_the_documented_plate_gets_a_report_from_the_workflow():
+    values = merged(
+        read_yaml(ROOT / "config.yaml"), yaml.safe_load(*blocks("inspecting.md", "yaml"))
+    )
+    assert list(plan_experiments(load_config(values, PRESETS))["recordings"].reports) == ["plate_7"]
 
 
 def test_each_documented_override_changes_the_configuration():
-    (commands,), (panel,) = blocks("configuration.md", "sh"), blocks("configuration.md", "yaml")
-    overrides = [yaml.safe_load(panel)]
-    for command in commands.splitlines():
-        pairs = (word.split("=") for word in shlex.split(command.partition("--config")[2]))
-        # Snakemake hands nested values over as text, as this loader does.
-        overrides.append({key: yaml.load(value, yaml.BaseLoader) for key, value in pairs})
-    values, presets = read_yaml(ROOT / "config.yaml"), ROOT / "workflow" / "presets"
-    for override in overrides:
-        assert load_config(merged(values, override), presets) != load_config(values, presets)
+    calls = commands("".join(blocks("configuration.md", "sh")), "snakemake")
+    panels = map(yaml.safe_load, blocks("configuration.md", "yaml"))
+    values = read_yaml(ROOT / "config.yaml")
+    for override in [*panels, *filter(None, map(overrides_in, calls))]:
+        assert load_config(merged(values, override), PRESETS) != load_config(values, PRESETS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
