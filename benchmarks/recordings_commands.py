@@ -1,42 +1,63 @@
-"""Times each command on the demonstration recording, start-up included, and the library alone."""
+"""Times each command on simulated video of three sizes, and the library alone."""
 
-import os
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 
 from benchmarks.timing import side_by_side
+from benchmarks.whole_commands import time_command
+from proxfold.cli.commands.reconstruct import NO_CALLS
+from proxfold.inspection.demonstration import Demonstration
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.report.writing import write_results
 from proxfold.inspection.setup import Setup
+from proxfold.photothermal.specimen import Specimen
+
+FEW = Demonstration(
+    specimen=Specimen(
+        columns=333, pair_starts_mm=(9,), gaps_mm=(2,), shots_per_position=1, frames=57
+    ),
+    rows=5,
+    marker_mm=(3, 3.3),
+)
+MANY = Demonstration(specimen=Specimen(columns=1283, shots_per_position=100), rows=3)
 
 
-def time_command(*arguments: str | Path) -> None:
-    """Print the elapsed and the CPU time of one command."""
-    start, before = time.perf_counter(), os.times()
-    subprocess.run(["proxfold", *map(str, arguments)], check=True, capture_output=True)
-    cpu_s = sum(os.times()[2:4]) - sum(before[2:4])
-    print(f"  proxfold {arguments[0]:<14}{time.perf_counter() - start:8.2f} s{cpu_s:8.2f} s")
+def commands(folder: Path, status: int = 0) -> None:
+    """Go through the commands as a new user would."""
+    setup = ("--setup", folder / "setup.yaml")
+    time_command("inspect", "inspect", folder)
+    time_command("calibrate, one shot", "calibrate", folder / "shot_1.npy", *setup)
+    out = ("--out", folder / "report")
+    time_command("reconstruct", "reconstruct", folder, *setup, *out, status=status)
+
+
+def library(folder: Path) -> None:
+    """Time the two halves of ``reconstruct``."""
+    setup = Setup.load(folder / "setup.yaml")
+    inspection = inspect_plate([folder], setup)
+    calls = {
+        "inspect_plate": lambda: inspect_plate([folder], setup),
+        "write_results": lambda: write_results(inspection, folder / "report"),
+    }
+    side_by_side("The library on the demonstration, after start-up", calls, rounds=1)
 
 
 def main() -> None:
-    """Go through the commands as a new user would."""
+    """Write 1.5 GB of recordings to a temporary folder, and time what is done with them."""
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        setup, out = folder / "setup.yaml", folder / "report"
-        print("Elapsed time, CPU time")
-        time_command("--help")
-        time_command("simulate", "--out", folder)
-        time_command("inspect", folder)
-        time_command("calibrate", folder / "shot_1.npy", "--setup", setup)
-        time_command("reconstruct", folder, "--setup", setup, "--out", out)
-        inspection = inspect_plate([folder], Setup.load(setup))
-        calls = {
-            "inspect_plate": lambda: inspect_plate([folder], Setup.load(setup)),
-            "write_results": lambda: write_results(inspection, out),
-        }
-        side_by_side("The library, after start-up", calls, rounds=1)
+        demo, few, many = (Path(name, part) for part in ("demo", "few", "many"))
+        print("The demonstration")
+        time_command("--help", "--help")
+        time_command("simulate", "simulate", "--out", demo)
+        commands(demo)
+        print("3 shots")
+        FEW.write(few)
+        commands(few, NO_CALLS)
+        print("1500 shots")
+        MANY.write(many)
+        commands(many)
+        # Last, since a command's peak memory starts from that of the process that starts it.
+        library(demo)
 
 
 if __name__ == "__main__":
