@@ -84,7 +84,7 @@ class Layout(Settings):
         index = []
         for axis in (self.along, self.across):
             edges = [max(edge - self.origin(axis), 0) for edge in mask.span(axis) or ()]
-            index.append(slice(*edges or [None]))
+            index.append(slice(*edges) if edges else slice(None))
         return tuple(index)
 
     @model_validator(mode="after")
