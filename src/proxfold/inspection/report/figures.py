@@ -83,7 +83,7 @@ def _thermograms(inspection: Inspection) -> Figure:
     figure, panels = _new(4.6 if has_rows else 2.8, rows=1 + has_rows, sharex=True)
     shots = (len(evidence.thermograms) + 0.5, 0.5)
     _image(panels[0], evidence.thermograms, (*findings.span_mm, *shots), label)
-    panels[0].set(ylabel="Shot")
+    _number_shots(panels[0])
     if has_rows:
         top = inspection.setup.origin(inspection.setup.along)
         rows_mm = np.array([top + len(evidence.picture), top]) * inspection.setup.pixel_mm
@@ -116,8 +116,14 @@ def _residual(findings: Findings, residual: np.ndarray) -> Figure:
     extent = (*findings.span_mm, len(residual) + 0.5, 0.5)
     limit = max(4, np.abs(residual).max())
     _image(axes, residual, extent, "Residual / noise", cmap="RdBu_r", vmin=-limit, vmax=limit)
-    axes.set(xlabel="Position (mm)", ylabel="Shot")
+    axes.set(xlabel="Position (mm)")
+    _number_shots(axes)
     return figure
+
+
+def _number_shots(axes: Any) -> None:
+    axes.set(ylabel="Shot")
+    axes.locator_params(axis="y", integer=True, min_n_ticks=1)
 
 
 def _unit(inspection: Inspection) -> str:
