@@ -1,5 +1,6 @@
 """Run trained networks on the specimens, and score their patterns."""
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.paper.jobs.running import Task, run
 from proxfold.paper.photothermal.settings import Labels
 from proxfold.paper.photothermal.specimens import Specimens

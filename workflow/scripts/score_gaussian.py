@@ -1,5 +1,6 @@
 """Score the networks of case 1 at one block size, layer by layer."""
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.base.settings import Settings
 from proxfold.gaussian.lbista import Lbista
 from proxfold.paper.gaussian.sets import Sets

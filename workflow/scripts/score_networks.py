@@ -1,5 +1,6 @@
 """Score a photothermal problem's networks, layer by layer, on its test sets."""
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.base.settings import Settings
 from proxfold.paper.jobs.running import Task, run
 from proxfold.paper.nmse import write_scores

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.paper.covnet.rivals import tuned_solver
 from proxfold.paper.covnet.study import Method, score_trial
 from proxfold.paper.covnet.trials import BaselineStudy

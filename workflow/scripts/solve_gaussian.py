@@ -1,5 +1,6 @@
 """Score the classical solvers of case 1, and the limit of a known support."""
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.gaussian.limit import known_support_estimates
 from proxfold.paper.baseline import Baselines
 from proxfold.paper.gaussian.baselines import score_baseline

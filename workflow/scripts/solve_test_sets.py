@@ -1,5 +1,6 @@
 """Tune classical solvers, if asked, and score them on a photothermal problem's test sets."""
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.paper.baseline import Baselines
 from proxfold.paper.jobs.running import Task, run
 from proxfold.paper.nmse import write_scores

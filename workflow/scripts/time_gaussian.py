@@ -1,5 +1,6 @@
 """Time BISTA and tied LBISTA on one data set of case 1, at each block size."""
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.core.classical import Classical
 from proxfold.paper.gaussian.timing import reconstruction_times
 from proxfold.paper.jobs.running import Task, run

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.paper.jobs.running import Task, run
 from proxfold.paper.nmse import Errors, write_nmse
 from proxfold.paper.photothermal.sets import Sets

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.gaussian.covnet import Covnet
 from proxfold.gaussian.covnet_recipe import CovnetRecipe
 from proxfold.paper.gaussian.sets import Sets

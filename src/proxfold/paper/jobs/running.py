@@ -1,5 +1,6 @@
 """What every script runs inside: a log, a lock, and a folder that appears whole or not at all."""
 
+import gc
 import json
 import logging
 import os
@@ -60,6 +61,8 @@ def run(snakemake: Any, settings: type[S], work: Callable[[Task[S]], None]) -> N
         known = isinstance(error, ProxfoldError | OSError)
         logger.error(f"error: {error}" if known else traceback.format_exc())
         sys.exit(1)
+    # Python would spend a second on collecting TensorFlow's objects before it exits.
+    gc.freeze()
 
 
 def _make(
