@@ -6,6 +6,7 @@ from proxfold.base.errors import DivergenceError, InputError
 from proxfold.gaussian.lbista import Lbista
 from proxfold.gaussian.recipe import Recipe
 from proxfold.learning import training
+from proxfold.learning.adam import RestartableAdam
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.stages import stages_of
 
@@ -34,14 +35,15 @@ def stages(tied):
     names = {id(p.multiple): f"λ{i}" for i, p in enumerate(net.thresholds)}
     for i, descent in enumerate(net.descents):
         names |= {id(descent.b.multiple): f"B{i}", id(descent.s.multiple): f"S{i}"}
-    return [
-        (
-            stage.name,
-            round(float(stage.model.optimizer.learning_rate), 6),
-            " ".join(sorted(names[id(weight)] for weight in stage.model.trainable_weights)),
-        )
-        for stage in stages_of(net, lbista.recipe.schedule)
-    ]
+    found = []
+    for stage in stages_of(net, lbista.recipe.schedule):
+        weights, optimizer = stage.model.trainable_weights, stage.model.optimizer
+        before = [weight.numpy() for weight in weights]
+        optimizer.apply([np.ones_like(value) for value in before], weights)
+        moved = [w for w, old in zip(weights, before, strict=True) if (w.numpy() != old).any()]
+        trained = " ".join(sorted(names[id(weight)] for weight in moved))
+        found.append((stage.name, round(float(optimizer.learning_rate), 6), trained))
+    return found
 
 
 def test_tied_stages_are_algorithm_4():
@@ -91,6 +93,23 @@ def test_a_stage_ends_when_the_validation_loss_stops_falling():
     history = training.train(model, [stage], batches, validation=(ones, ones / 2))
     assert [record["step"] for record in history] == [10, 20, 30, 40]
     assert steps[:40] == list(range(40))
+    assert model.get_weights()[0].item() == pytest.approx(1 - 0.98**30)
+
+    # From there every round is worse, so a second stage changes nothing.
+    training.train(model, [stage], batches, validation=(ones, ones / 2))
+    assert model.get_weights()[0].item() == pytest.approx(1 - 0.98**30)
+
+
+def test_restartable_adam_is_adam():
+    starts = np.float32([[1, -2], [3, 4]]), np.float32(0.5)
+    ours, theirs = ([keras.Variable(start) for start in starts] for _ in range(2))
+    adam = RestartableAdam(ours)
+    adam.restart(0.1, ours)
+    for optimizer, weights in ((adam, ours), (keras.optimizers.Adam(0.1), theirs)):
+        for _ in range(20):
+            optimizer.apply([keras.ops.sin(weight) for weight in weights], weights)
+    for weight, expected in zip(ours, theirs, strict=True):
+        np.testing.assert_allclose(weight.numpy(), expected.numpy(), atol=1e-4)
 
 
 @pytest.mark.parametrize("schedule", [JOINT, LAYERWISE])

@@ -1,17 +1,13 @@
 """Train one unfolded network for case 1."""
 
-import pandas as pd
-
+import proxfold.paper.jobs.lean_keras  # noqa: F401
 from proxfold.gaussian.lbista import Lbista
 from proxfold.gaussian.recipe import Recipe
 from proxfold.paper.jobs.running import Task, run
 
 
 def main(task: Task[Recipe]) -> None:
-    lbista = Lbista(task.settings)
-    history = lbista.train(task.checkpoint)
-    lbista.save(task.out / "model.npz")
-    pd.DataFrame(history).to_csv(task.out / "history.csv", index=False)
+    Lbista(task.settings).train_into(task.out, task.checkpoint)
 
 
 run(snakemake, Recipe, main)

@@ -1,5 +1,7 @@
 """What the unfolded networks of both cases share: a recipe, its training and its file."""
 
+import csv
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +17,11 @@ from proxfold.learning.model_file import ModelFile
 from proxfold.learning.stages import stages_of
 from proxfold.learning.training import Batch, train
 from proxfold.learning.unfolded import Unfolded
+
+# Fewer sets would end Algorithm 4's stages by chance.
+_LEAST_VALIDATION_SETS = 16
+# From about here on, Adam's passes over the weights cost more than fusing them does.
+_MANY_WEIGHTS = 200_000
 
 
 class Trainee(ABC):
@@ -36,16 +43,34 @@ class Trainee(ABC):
     def batch(self, name: Stream, step: int) -> Batch:
         """Return the data and the signals of one step."""
 
+    def training_network(self) -> Unfolded:
+        """Return the network that ``batch`` suits: this one, or a cheaper one with its weights."""
+        return self.network
+
     def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
         """Train on fresh draws of the problem, and return the history."""
         self._compiled.clear()
-        return train(
-            self.network,
-            stages_of(self.network, self.recipe.schedule),
+        network, schedule = self.training_network(), self.recipe.schedule
+        steps = range(math.ceil(_LEAST_VALIDATION_SETS / schedule.batch))
+        data, signals = zip(*(self.batch("validation", step) for step in steps), strict=True)
+        history = train(
+            network,
+            stages_of(network, schedule, fuse=network.count_params() > _MANY_WEIGHTS),
             lambda step: self.batch("training", step),
-            validation=self.batch("validation", 0),
+            validation=(np.concatenate(data), np.concatenate(signals)),
             checkpoint=checkpoint,
         )
+        self.network.set_weights(network.get_weights())
+        return history
+
+    def train_into(self, folder: Path, checkpoint: Path | None = None) -> None:
+        """Train, and write ``model.npz`` and ``history.csv``."""
+        history = self.train(checkpoint)
+        self.save(folder / "model.npz")
+        with (folder / "history.csv").open("w", newline="") as file:
+            writer = csv.DictWriter(file, history[0], lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(history)
 
     def _estimates(self, data: np.ndarray, every_layer: bool) -> list[np.ndarray]:
         """Return each layer's estimate, or the last alone."""

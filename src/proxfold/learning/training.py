@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import keras
+import numpy as np
 
 from proxfold.base.archive import Format
 from proxfold.base.errors import DivergenceError
@@ -33,7 +34,8 @@ class Stage:
         name: For progress lines and the history.
         model: Compiled, with a fresh optimiser; the network itself or a view that shares weights.
         steps: The most steps to take.
-        patience: Stop after this many steps without a better validation loss.
+        patience: Stop after this many steps without a better validation loss. Such a stage ends
+            with its best weights, which may be those that it began with.
     """
 
     name: str
@@ -54,8 +56,13 @@ class _Position:
     history: list[dict[str, Any]] = field(default_factory=list)
 
 
-def joint_stage(model: keras.Model, schedule: Joint, loss: Any, name: str = "all layers") -> Stage:
-    """Compile a model for the fast schedule."""
+def joint_stage(
+    model: keras.Model, schedule: Joint, loss: Any, name: str = "all layers", fuse: bool = False
+) -> Stage:
+    """Compile a model for the fast schedule.
+
+    ``fuse`` asks for XLA on a CPU too. That takes seconds, and pays for millions of weights.
+    """
     warmup = schedule.steps // 20
     rate = keras.optimizers.schedules.CosineDecay(
         0.0 if warmup else schedule.learning_rate,
@@ -64,7 +71,7 @@ def joint_stage(model: keras.Model, schedule: Joint, loss: Any, name: str = "all
         warmup_steps=warmup,
     )
     optimizer = keras.optimizers.Adam(rate, beta_2=0.99, global_clipnorm=1.0)
-    model.compile(optimizer, loss)
+    model.compile(optimizer, loss, jit_compile=fuse or "auto")
     return Stage(name, model, schedule.steps)
 
 
@@ -85,15 +92,15 @@ def train(
         validation: Needed by stages with patience.
         checkpoint: Written now and then, and resumed from if it exists.
     """
-    position, optimizer_state = _Position(), []
+    position, optimizer_state, best = _Position(), [], []
     if checkpoint and checkpoint.exists():
         header, arrays = CHECKPOINT.load(checkpoint)
         position = _Position(**header["position"])
         logging.getLogger("proxfold").info("resuming from step %d", position.step)
-        values = [arrays[str(i)] for i in range(len(arrays))]
+        values, best = (_numbered(arrays, prefix) for prefix in ("", "best"))
         network.set_weights(values[: len(network.weights)])
         optimizer_state = values[len(network.weights) :]
-    supervisor = _Supervisor(network, position, validation, checkpoint)
+    supervisor = _Supervisor(network, position, best, validation, checkpoint)
     for stage in itertools.islice(stages, position.stage, None):
         if optimizer_state:
             stage.model.optimizer.build(stage.model.trainable_variables)
@@ -103,6 +110,11 @@ def train(
     return position.history
 
 
+def _numbered(arrays: dict[str, np.ndarray], prefix: str) -> list[np.ndarray]:
+    names = (f"{prefix}{i}" for i in itertools.count())
+    return [arrays[name] for name in itertools.takewhile(arrays.__contains__, names)]
+
+
 class _Supervisor(keras.callbacks.Callback):
     """Runs a stage in rounds, and after each one validates, reports and saves."""
 
@@ -110,16 +122,19 @@ class _Supervisor(keras.callbacks.Callback):
         self,
         network: keras.Model,
         position: _Position,
+        best: list[np.ndarray],
         validation: Batch | None,
         checkpoint: Path | None,
     ) -> None:
         super().__init__()
-        self.network, self.position = network, position
+        self.network, self.position, self.best = network, position, best
         self.validation, self.checkpoint = validation, checkpoint
         self.progress, self.saved_at = Progress(), time.monotonic()
 
     def run(self, stage: Stage, batches: Callable[[int], Batch]) -> None:
         at, self.stage = self.position, stage
+        if stage.patience and at.stage_step == 0:
+            self._validate()
         while (left := stage.steps - at.stage_step) > 0 and not self._out_of_patience():
             self.round_steps = min(ROUND_STEPS, stage.patience or left, left)
             stage.model.fit(
@@ -130,6 +145,9 @@ class _Supervisor(keras.callbacks.Callback):
                 shuffle=False,
                 verbose=0,
             )
+        if self.best and at.best_step < at.stage_step:
+            self.network.set_weights(self.best)
+        self.best = []
         at.stage, at.stage_step, at.best_loss, at.best_step = at.stage + 1, 0, math.inf, 0
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
@@ -141,11 +159,8 @@ class _Supervisor(keras.callbacks.Callback):
             raise DivergenceError(
                 f"training diverged by step {at.step} ({stage.name}); lower learning_rate"
             )
-        if self.validation is not None and stage.patience and stage.patience < stage.steps:
-            model.reset_metrics()
-            record["validation_loss"] = loss = float(model.test_on_batch(*self.validation))
-            if loss < at.best_loss:
-                at.best_loss, at.best_step = loss, at.stage_step
+        if stage.patience:
+            record["validation_loss"] = self._validate()
         at.history.append(record)
         model.stop_training = self._out_of_patience()
         self.progress.report(
@@ -154,8 +169,20 @@ class _Supervisor(keras.callbacks.Callback):
         if self.checkpoint and time.monotonic() - self.saved_at >= CHECKPOINT_INTERVAL_S:
             values = self.network.get_weights() + [v.numpy() for v in model.optimizer.variables]
             arrays = {str(i): value for i, value in enumerate(values)}
+            arrays |= {f"best{i}": value for i, value in enumerate(self.best)}
             CHECKPOINT.save(self.checkpoint, {"position": asdict(at)}, arrays)
             self.saved_at = time.monotonic()
+
+    def _validate(self) -> float:
+        """Return the validation loss, and remember the weights if it is the stage's lowest."""
+        at, model = self.position, self.stage.model
+        if self.validation is None:
+            raise ValueError("a stage with patience needs validation data")
+        model.reset_metrics()
+        loss = float(model.test_on_batch(*self.validation))
+        if loss < at.best_loss:
+            at.best_loss, at.best_step, self.best = loss, at.stage_step, self.network.get_weights()
+        return loss
 
     def _out_of_patience(self) -> bool:
         at, patience = self.position, self.stage.patience
