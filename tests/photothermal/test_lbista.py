@@ -152,3 +152,29 @@ def test_the_wiener_start_is_alive_for_any_stripes(small, width_mm):
     lbista = network(problem, {"tied": True, "layers": 1}, filters={"wiener": True, "bands": 2})
     draws = [lbista.sampler.draw(np.random.default_rng(seed)) for seed in range(10)]
     assert sum(lbista(draw.modes).any() for draw in draws) >= 2
+
+
+def test_the_training_grid_gives_the_cell_means_of_the_networks_estimate(structured):
+    filters = {"wiener": True, "bands": 2, "margin": 1}
+    architecture = {"tied": False, "layers": 3}
+    fine, coarse = (
+        network(structured, architecture, filters=filters, directions=8, pixels_per_cell=pixels)
+        for pixels in (1, 4)
+    )
+    (modes, signals), (same_modes, means) = (each.batch("training", 0) for each in (fine, coarse))
+    np.testing.assert_array_equal(modes, same_modes)
+    assert_close(means, signals.reshape(2, 8, 320, 4).mean(axis=-1))
+    for threshold in (*fine.network.thresholds, *coarse.network.thresholds):
+        threshold.multiple.assign(0.1)
+    estimate = array(fine.network(modes)).reshape(*means.shape, 4).mean(axis=-1)
+    assert_close(array(coarse.training_network()(modes)), estimate, 0.02)
+
+
+def test_a_gain_limit_bounds_s(small):
+    filters = {"wiener": True, "gain_limit": 2}
+    lbista = network(small, {"tied": True, "layers": 2}, filters=filters)
+    (descent,) = lbista.network.descents
+    descent.d.multiple.assign(np.full(descent.d.multiple.shape, 100))
+    signal = np.random.default_rng(0).standard_normal((1, small.columns), np.float32)
+    no_data = tensor(np.zeros((1, len(lbista.sampler.gains))))
+    assert_close(array(descent.bind(no_data)(tensor(signal))), 2 * signal)

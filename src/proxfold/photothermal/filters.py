@@ -15,14 +15,21 @@ _KNOTS = 16
 
 
 class Cosines:
-    """The transform to and from the lowest R modes, shared by all layers."""
+    """The transform to and from the lowest R modes, shared by all layers.
 
-    def __init__(self, modes: int, columns: int) -> None:
-        basis = cosine_basis(modes, columns)
-        self.modes, self._basis, self._transposed = modes, tensor(basis), tensor(basis.T)
+    Args:
+        modes: R.
+        columns: Of the camera, which set the modes' scale.
+        cells: The signal's values are the means over this many equal stretches of the columns.
+    """
+
+    def __init__(self, modes: int, columns: int, cells: int) -> None:
+        basis, scale = cosine_basis(modes, cells), (columns / cells) ** 0.5
+        self.modes = modes
+        self._basis, self._transposed = tensor(basis / scale), tensor(basis.T * scale)
 
     def synthesise(self, modes: Tensor) -> Tensor:
-        """Map R or fewer modes to (..., columns)."""
+        """Map R or fewer modes to (..., cells)."""
         return times_matrix(modes, self._basis[: modes.shape[-1]])
 
     def filtered(self, signal: Tensor, gains: Tensor, offset: Tensor) -> Tensor:
@@ -72,11 +79,14 @@ class SmoothFilters(Descent):
         cosines: D acts on its R modes.
         gains: Φ in the data's Q ≤ R modes.
         start: The initial B.
+        gain_limit: On the size of S in each of the R modes.
     """
 
-    def __init__(self, cosines: Cosines, gains: np.ndarray, start: np.ndarray) -> None:
+    def __init__(
+        self, cosines: Cosines, gains: np.ndarray, start: np.ndarray, gain_limit: float | None
+    ) -> None:
         super().__init__()
-        self.cosines, self.built = cosines, True
+        self.cosines, self._gain_limit, self.built = cosines, gain_limit, True
         knots = np.linspace(0, len(gains) - 1, min(_KNOTS, len(gains)))
         self._gains, self._b_hats = tensor(gains), _hats(knots)
         start = np.interp(knots, np.arange(len(start)), start)
@@ -97,6 +107,8 @@ class SmoothFilters(Descent):
         cosines, b = self.cosines, times_matrix(self.b.value, self._b_hats)
         change = times_matrix(self.d.value, self._d_hats) - cosines.padded(b * self._gains)
         offset, identity = cosines.padded(b * data), self.identity.value
+        if limit := self._gain_limit:
+            change = ops.clip(identity + change, -limit, limit) - identity
         return lambda x: identity * x + cosines.filtered(x, change, offset)
 
 

@@ -24,6 +24,11 @@ class Lbista(Trainee):
 
     def __init__(self, recipe: Recipe) -> None:
         self.sampler = Sampler(recipe.problem, recipe.filters.margin)
+        columns, band = recipe.problem.columns, len(self.sampler.gains)
+        free = columns if recipe.filters.bands is None else round(recipe.filters.bands * band)
+        self._modes = min(max(free, band), columns)
+        # The grid must hold every mode that the filters act on.
+        self._cells = max(round(columns / recipe.pixels_per_cell), self._modes)
         super().__init__(recipe)
         self._rotate = keep if recipe.architecture.clips else rotate
 
@@ -51,28 +56,44 @@ class Lbista(Trainee):
         rng = stream(self.recipe.seed, name, step)
         examples = [self._example(rng) for _ in range(self.recipe.schedule.batch)]
         modes, signals = zip(*examples, strict=True)
-        return np.stack(modes), np.stack(signals)
+        return np.stack(modes), self._cell_means(np.stack(signals))
+
+    def training_network(self) -> Unfolded:
+        """Return the network on the grid of cells. Its weights mean the same on any grid."""
+        if self._cells == self.recipe.problem.columns:
+            return self.network
+        network = self._on_grid(self._cells)
+        network.set_weights(self.network.get_weights())
+        return network
+
+    def _cell_means(self, signals: np.ndarray) -> np.ndarray:
+        columns = signals.shape[-1]
+        if self._cells == columns:
+            return signals
+        edges = np.linspace(0, columns, self._cells + 1).round().astype(int)
+        return np.add.reduceat(signals, edges[:-1], axis=-1) / np.diff(edges).astype(np.float32)
 
     def _in_band(self, modes: np.ndarray) -> np.ndarray:
         return modes[:, : len(self.sampler.gains)].astype(np.float32)
 
     def _example(self, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         pattern, light, modes = self.sampler.draw(rng)
-        signal = self.sampler.signal(pattern, light)
         shots, directions = len(modes), self.recipe.directions or len(modes)
         if directions < shots and len(light) == 1:
             mix = stand_ins(shots, directions)
-            return mix @ modes, mix.sum(axis=1, keepdims=True) * signal
+            return mix @ modes, mix.sum(axis=1, keepdims=True) * self.sampler.signal(pattern, light)
         if directions < shots and not self.recipe.architecture.clips:
             mix = principal_directions(modes, directions)
-            return mix @ modes, mix @ signal
-        return modes, np.broadcast_to(signal, (shots, signal.shape[1]))
+            return mix @ modes, self.sampler.mixed_signal(pattern, light, mix)
+        return modes, np.broadcast_to(self.sampler.signal(pattern, light), (shots, len(pattern)))
 
     def _build(self) -> Unfolded:
+        return self._on_grid(self.recipe.problem.columns)
+
+    def _on_grid(self, cells: int) -> Unfolded:
         recipe, gains = self.recipe, self.sampler.gains
         problem, filters = recipe.problem, recipe.filters
-        free = problem.columns if filters.bands is None else round(filters.bands * len(gains))
-        cosines = Cosines(min(max(free, len(gains)), problem.columns), problem.columns)
+        cosines = Cosines(self._modes, problem.columns, cells)
         if not filters.wiener:
             descent = partial(FreeFilters, cosines, gains, filters.step)
             return Unfolded(recipe.architecture, descent, filters.threshold)
@@ -86,5 +107,5 @@ class Lbista(Trainee):
         basis = cosine_basis(len(gains), problem.columns)
         peaks = [np.linalg.norm(wiener * draw.modes @ basis, axis=0).max() for draw in draws]
         threshold = min(threshold, 0.9 * np.median(peaks))
-        smooth = partial(SmoothFilters, cosines, gains, wiener)
+        smooth = partial(SmoothFilters, cosines, gains, wiener, filters.gain_limit)
         return Unfolded(recipe.architecture, smooth, threshold, 2 * threshold)

@@ -153,8 +153,14 @@ class Sampler:
 
     def signal(self, pattern: np.ndarray, light: np.ndarray) -> np.ndarray:
         """Return xᵐ = Iᵐ ∘ a, with the shape of the light."""
-        sound, black = np.array(self.problem.scene.absorption, np.float32)
-        return light * np.where(pattern, black, sound)[..., None, :]
+        return light * self._absorption(pattern)[..., None, :]
+
+    def mixed_signal(self, pattern: np.ndarray, light: np.ndarray, mix: np.ndarray) -> np.ndarray:
+        """Return ``mix @ signal`` for (directions, shots) combinations of the shots."""
+        mixed = np.zeros((len(mix), len(pattern)), np.float32)
+        heated, signal = self._heated(pattern, light)
+        mixed[:, heated] = mix @ signal
+        return mixed
 
     def draw(self, rng: np.random.Generator, pattern: np.ndarray | None = None) -> Draw:
         """Draw a data set, with new stripes unless they are given."""
@@ -163,8 +169,22 @@ class Sampler:
         basis = cosine_basis(len(self.gains), self.problem.columns)
         # Mode by mode, so that the low modes get the same noise whatever the band.
         noise = rng.standard_normal((len(self.gains), self.problem.scene.shots), np.float32).T
-        clean = self.signal(pattern, light) @ basis.T * self.gains
+        heated, signal = self._heated(pattern, light)
+        clean = signal @ basis[:, heated].T * self.gains
         return Draw(pattern, light, clean + np.float32(self.problem.noise) * noise)
+
+    def _absorption(self, pattern: np.ndarray) -> np.ndarray:
+        sound, black = np.array(self.problem.scene.absorption, np.float32)
+        return np.where(pattern, black, sound)
+
+    def _heated(
+        self, pattern: np.ndarray, light: np.ndarray
+    ) -> tuple[np.ndarray | slice, np.ndarray]:
+        """Return some columns outside which the signal is zero, and the signal in them."""
+        # Picking out the stripes pays only for many shots.
+        only_stripes = self.problem.scene.absorption[0] == 0 and len(light) > 1
+        heated = np.flatnonzero(pattern) if only_stripes else slice(None)
+        return heated, self.signal(pattern[heated], light[:, heated])
 
     @cached_property
     def typical_norm(self) -> float:

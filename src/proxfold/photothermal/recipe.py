@@ -20,6 +20,8 @@ class Filters(Settings):
         wiener: Start from a Wiener filter instead, and learn smooth gains (``SmoothFilters``).
         bands: S is a multiple of the identity above this many times Q modes. None frees all.
         margin: Sets Q; see ``passband``. A few layers draw on fewer modes than a solver does.
+        gain_limit: On the size of smooth gains of S. Trained layer by layer, a tied S otherwise
+            learns to amplify, which suits two layers and ruins six.
     """
 
     step: PositiveFloat = 2**0.5
@@ -27,6 +29,7 @@ class Filters(Settings):
     wiener: bool = False
     bands: PositiveFloat | None = None
     margin: float = Field(default=MARGIN, ge=MARGIN)
+    gain_limit: PositiveFloat | None = None
 
 
 class Recipe(Settings):
@@ -34,6 +37,7 @@ class Recipe(Settings):
 
     Attributes:
         directions: Train on this many combinations of the shots. None keeps them all.
+        pixels_per_cell: Train on a grid that is this much coarser than the camera's.
     """
 
     problem: Problem
@@ -41,4 +45,5 @@ class Recipe(Settings):
     filters: Filters = Filters()
     schedule: Schedule
     directions: PositiveInt | None = None
+    pixels_per_cell: PositiveInt = 1
     seed: NonNegativeInt

@@ -3,11 +3,12 @@ covnet:
   uniform: { layers: 8, phases: [{ steps: 3500, batch: 8, learning_rate: 0.008, width: 14 }] }
   structured: { layers: 5, phases: [{ steps: 4500, batch: 8, learning_rate: 0.012, width: 7 }] }
   plates: 100
-  sound_plates: 200
+  sound_plates: 100
   rivals:
     plates: 100
     tuning:
-      thresholds: { bista: [3, 30, 100, 300, 1000, 3000], nonneg_fista: [0.1, 0.3, 1, 3, 10] }
+      steps: { bista: 1000 }
+      thresholds: { bista: [30, 100, 300, 1000, 3000], nonneg_fista: [0.1, 0.3, 1, 3] }
       validation_plates: 3
     lbista: { steps: 500, batch: 8, learning_rate: 0.03 }
   decay_plates: 20

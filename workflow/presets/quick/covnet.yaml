@@ -6,7 +6,7 @@ covnet:
   sound_plates: 10
   rivals:
     plates: 2
-    tuning: { thresholds: { bista: [300], nonneg_fista: [0.3] }, validation_plates: 1 }
+    tuning: { steps: { bista: 1000 }, thresholds: { bista: [300], nonneg_fista: [0.3] }, validation_plates: 1 }
     lbista: { steps: 50, batch: 8, learning_rate: 0.03 }
   corners: {}
   decay_plates: 5

@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 
 from proxfold.base.streams import stream
-from proxfold.core.classical import ClassicalName
+from proxfold.core.classical import Classical, ClassicalName
 from proxfold.core.operators import Blur
 from proxfold.core.solver import Solver
 from proxfold.paper.baseline import Baseline, tuned_threshold
@@ -55,7 +55,8 @@ def score_baseline(baseline: Baseline, sets: Sets) -> Scored:
 
 def specimen_baselines(settings: SpecimenBaselines) -> Iterator[tuple[Label, Method]]:
     """Yield BISTA as in Figure 8, and the two solvers tuned on simulated validation specimens."""
-    yield Label(figure="8", panel="a", method="bista"), partial(_paper_bista, settings)
+    paper = partial(_paper_bista, settings.paper, Sampler(settings.problem).typical_norm)
+    yield Label(figure="8", panel="a", method="bista"), paper
     validation = Specimens.film(settings.validation, "validation")
     tuned: dict[str, ClassicalName] = {"bista_tuned": "bista", "nonneg_fista": "nonneg_fista"}
     for name, method in tuned.items():
@@ -65,11 +66,15 @@ def specimen_baselines(settings: SpecimenBaselines) -> Iterator[tuple[Label, Met
         yield Label(figure="8", panel="b", method=name, change=change), partial(run, threshold)
 
 
-def _paper_bista(settings: SpecimenBaselines, measurement: Measurement) -> np.ndarray:
-    solver = Solver(
-        Blur(measurement.gains[: measurement.band], len(measurement.gains)), settings.paper
-    )
-    scale = measurement.scale_to(Sampler(settings.problem).typical_norm)
+@cache
+def _solver(gains: tuple[float, ...], columns: int, settings: Classical) -> Solver:
+    return Solver(Blur(np.array(gains), columns), settings)
+
+
+def _paper_bista(settings: Classical, norm: float, measurement: Measurement) -> np.ndarray:
+    gains = measurement.gains
+    solver = _solver(tuple(gains[: measurement.band]), len(gains), settings)
+    scale = measurement.scale_to(norm)
     rotated, back = rotate(scale * measurement.modes[:, : measurement.band])
     return back(solver(rotated)).mean(axis=0)
 

@@ -34,6 +34,7 @@ class FastPaths(Settings):
     bands: PositiveFloat | None
     margin: float = Field(default=MARGIN, ge=MARGIN)
     directions: PositiveInt | None
+    pixels_per_cell: PositiveInt = 1
 
 
 class Case(FastPaths):
@@ -108,8 +109,13 @@ class Study(Settings):
 
 
 class Studies(FastPaths):
-    """The panels of Figures 9 and 10, each an override of ``Study``, and the effort they get."""
+    """The panels of Figures 9 and 10, each an override of ``Study``, and the effort they get.
 
+    Attributes:
+        tied_gain_limit: ``Filters.gain_limit`` of Figure 9's networks.
+    """
+
+    tied_gain_limit: PositiveFloat | None = None
     tied: tuple[dict[str, Any], ...] = Field(max_length=26)
     untied: tuple[dict[str, Any], ...] = Field(max_length=26)
 

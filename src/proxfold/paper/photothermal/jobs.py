@@ -59,6 +59,7 @@ def recipe_of(config: Config, name: CaseName, network: Network) -> Recipe:
         filters=section.filters(case),
         schedule=fast or section.shortening.applied(section.algorithm4.schedule(network.tied)),
         directions=case.directions,
+        pixels_per_cell=case.pixels_per_cell,
         seed=config.seed,
     )
 
@@ -66,12 +67,14 @@ def recipe_of(config: Config, name: CaseName, network: Network) -> Recipe:
 def study_recipe(config: Config, study: Study, tied: bool) -> Recipe:
     """Return the recipe of a panel of Figure 9 or 10, which Algorithm 4 trains."""
     section = config.photothermal
+    limit = section.studies.tied_gain_limit if tied and section.fast_paths else None
     return Recipe(
         problem=problem_of(config, study.scene),
         architecture=Architecture(tied=tied, layers=study.layers),
-        filters=section.filters(section.studies),
+        filters=section.filters(section.studies).changed({"gain_limit": limit}),
         schedule=section.shortening.applied(study.schedule),
         directions=section.studies.directions,
+        pixels_per_cell=section.studies.pixels_per_cell,
         seed=config.seed,
     )
 

@@ -37,7 +37,9 @@ def _parameters(recipe: Recipe) -> dict[str, object]:
         "Maxiter": schedule.steps,
         "patience": layerwise and layerwise.patience,
         "modes of S": f"{filters.bands:g} times the band" if filters.bands else "all",
+        "limit on the gains of S": filters.gain_limit,
         "directions of shots": recipe.directions or "all",
+        "pixels in a training cell": recipe.pixels_per_cell,
     }
 
 
