@@ -9,6 +9,7 @@ from scipy import fft
 from proxfold.base.errors import InputError
 from proxfold.paper.covnet.bench import Bench
 from proxfold.paper.covnet.trials import Trial
+from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.plate import Plate
@@ -118,6 +119,21 @@ def test_outside_the_trained_range_there_are_no_calls_but_a_command(plate):
     assert (result.calls, result.method) == (None, "nonneg_fista")
     for words in ("width is 8.667", "shots is 12, below 30", "train --setup FILE --columns 200"):
         assert words in result.no_calls
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"shots": 3}, "shots is 3, below 8"),
+        ({"snr_db": 14.9}, "below 15"),
+        ({"columns": 60}, "width is 2.6 thicknesses, below 3"),
+        ({"columns": 5000}, "above 200"),
+    ],
+)
+def test_no_command_is_offered_that_train_would_refuse(measurement, change, words):
+    remedy = Situation.of(measurement)._replace(**change).remedy()
+    assert words in remedy
+    assert "proxfold train" not in remedy
 
 
 def test_bands_must_match_the_whole(measurement, plate):

@@ -57,7 +57,7 @@ def test_the_page_is_whole_offline_and_keeps_a_users_text_as_text(run, tmp_path)
         (filmed, {"thickness_mm": 3.75}, "It fits thickness_mm 3 (set-up: 3.75)"),
         (filmed, {"geometry": "reflection"}, "geometry is transmission"),
         (lambda: filmed()[:, :10], {}, "no pulse"),
-        (lambda: filmed()[:5, :, :1], {}, "proxfold train --setup"),
+        (lambda: filmed()[:10, :, :1], {}, "proxfold train --setup"),
     ],
     ids=["thickness", "face", "no_pulse", "outside_the_trained_range"],
 )

@@ -87,10 +87,8 @@ def reconstruct(
     covnet, situation = Covnet(file), Situation.of(measurement)
     conditions = covnet.recipe.conditions
     if objections := situation.objections(conditions):
-        reason = (
-            f"outside the model's trained range ({'; '.join(objections)}); make a model with "
-            f"`{situation.training_command()}` and pass it as --model"
-        )
+        reasons = "; ".join(objections)
+        reason = f"outside the model's trained range ({reasons}); {situation.remedy()}"
         return replace(_classical(measurement, bands, FALLBACK_METHOD), no_calls=reason)
     whole, *parts = (
         Reconstruction(DEFAULT_METHOD, measurement.positions_mm, pattern, residual, calls)

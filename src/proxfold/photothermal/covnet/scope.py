@@ -1,16 +1,21 @@
 """Whether a measurement lies in the range that a model was trained on."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from proxfold.photothermal.covnet.moments import CELLS_PER_MODE, cells_across
 from proxfold.photothermal.covnet.recipe import Conditions
-from proxfold.photothermal.measurement import Measurement
+from proxfold.photothermal.measurement import MAX_SHOTS, Measurement
 from proxfold.photothermal.plate import Plate
 
 # A set-up that lies on a limit must not be refused for the rounding of its numbers.
 _SLACK = 1.02
+
+TRAINABLE = Conditions(
+    pixel=0.5, width=(3, 200), shots=(8, MAX_SHOTS), snr_db=(15, 90), stripe=(0.1, 5)
+)
+"""The limits of any model, which the network's cells and its band of modes set."""
 
 
 class Situation(NamedTuple):
@@ -49,7 +54,7 @@ class Situation(NamedTuple):
         """In crossing times."""
         return self.plate.pulse_s / self.plate.crossing_s
 
-    def objections(self, conditions: Conditions) -> list[str]:
+    def objections(self, conditions: Conditions, slack: float = _SLACK) -> list[str]:
         """Name each way in which this lies outside the conditions."""
         limits = [
             ("the pixel", self.pixel, (0, conditions.pixel), " thicknesses"),
@@ -64,11 +69,18 @@ class Situation(NamedTuple):
             f"{name} is {value:.4g}{unit}, "
             + (f"below {low:.3g}" if value < low else f"above {high:.4g}")
             for name, value, (low, high), unit in limits
-            if not low / _SLACK <= value <= high * _SLACK
+            if not low / slack <= value <= high * slack
         ]
         if self.plate.geometry not in conditions.geometries:
             found.append(f"the geometry is {self.plate.geometry}")
         return found
+
+    def remedy(self) -> str:
+        """Say how to get a model for this, or why there can be none."""
+        own: dict[str, Any] = {"pulse": (0, np.inf), "delay": (0, np.inf), "biot": np.inf}
+        if beyond := self.objections(TRAINABLE.model_copy(update=own), slack=1):
+            return f"no model can be trained for it either, since {' and '.join(beyond)}"
+        return f"make a model with `{self.training_command()}` and pass it as --model"
 
     def training_command(self) -> str:
         """Return the command that makes a model for this."""

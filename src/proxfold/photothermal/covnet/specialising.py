@@ -7,16 +7,12 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_va
 
 from proxfold.base.settings import Settings
 from proxfold.photothermal.covnet.recipe import Conditions, PlatePhase, PlateRecipe, Shape, Span
-from proxfold.photothermal.covnet.scope import delay_of
+from proxfold.photothermal.covnet.scope import TRAINABLE, delay_of
 from proxfold.photothermal.covnet.shipped import SHIPPED_RECIPE
 from proxfold.photothermal.heat import blur_gains, mode_gains
 from proxfold.photothermal.measurement import MAX_COLUMNS, MAX_SHOTS, MIN_COLUMNS
 from proxfold.photothermal.plate import Plate
 
-# In thicknesses. The network's cells and its band of modes set these limits.
-WIDTHS = (3, 200)
-STRIPES = (0.1, 5)
-LARGEST_PIXEL = 0.5
 _WINDOW = 12
 _MOST_FRAMES = 200
 
@@ -36,8 +32,8 @@ class Wish(Settings):
     frame_rate_hz: PositiveFloat | None = None
     duration_s: PositiveFloat | None = None
     columns: int | None = Field(default=None, ge=MIN_COLUMNS, le=MAX_COLUMNS)
-    shots: int | None = Field(default=None, ge=8, le=MAX_SHOTS)
-    snr_db: float | None = Field(default=None, ge=15)
+    shots: int | None = Field(default=None, ge=TRAINABLE.shots[0], le=MAX_SHOTS)
+    snr_db: float | None = Field(default=None, ge=TRAINABLE.snr_db[0])
     stripe_mm: Span | None = None
     steps: PositiveInt = 1000
     seed: NonNegativeInt = 1
@@ -49,9 +45,11 @@ class Wish(Settings):
             raise ValueError("give either time_s or frame_rate_hz")
         if self.time_s and self.duration_s:
             raise ValueError("duration_s has no meaning for one thermogram per shot")
-        sizes = [("the pixel", plate.pixel_mm, (0.0, LARGEST_PIXEL))]
-        sizes += [("the width", self.columns * plate.pixel_mm, WIDTHS)] if self.columns else []
-        sizes += [("a stripe", size, STRIPES) for size in self.stripe_mm or ()]
+        sizes = [("the pixel", plate.pixel_mm, (0.0, TRAINABLE.pixel))]
+        sizes += (
+            [("the width", self.columns * plate.pixel_mm, TRAINABLE.width)] if self.columns else []
+        )
+        sizes += [("a stripe", size, TRAINABLE.stripe) for size in self.stripe_mm or ()]
         for name, size_mm, (low, high) in sizes:
             if not low <= size_mm / plate.thickness_mm <= high:
                 raise ValueError(
