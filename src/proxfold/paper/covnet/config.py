@@ -31,7 +31,8 @@ class Rivals(Settings):
 
     Attributes:
         lbista: The schedule of its networks. None leaves them out.
-        lbista_snr_db: Of the scene that they are trained on.
+        lbista_snr_db: Of the scene that they are trained on. The defaults did best on validation
+            plates.
     """
 
     plates: PositiveInt
