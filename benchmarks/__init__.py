@@ -2,6 +2,8 @@
 
 import os
 
+from proxfold.base.startup import prepare_process
+
 # Every rival gets one core. This must be set before the numerical libraries load.
 for name in (
     "OMP_NUM_THREADS",
@@ -10,4 +12,4 @@ for name in (
     "TF_NUM_INTEROP_THREADS",
 ):
     os.environ.setdefault(name, "1")
-os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+prepare_process()

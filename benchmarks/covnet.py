@@ -5,39 +5,34 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.lbista import PLATE, pyproximal_bista
+from benchmarks.cases import PLATE, TIME_S, all_gains
+from benchmarks.steps import pyproximal_bista
 from benchmarks.timing import side_by_side
 from proxfold.base.streams import stream
 from proxfold.photothermal.experiment import film_specimen
-from proxfold.photothermal.heat import blur_gains
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.plate import Plate
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.specimen import Specimen
-
-TIME_S = 0.165
 
 
 def main() -> None:
     """Time each from the thermograms to the result, which for covnet includes the calls."""
-    plate = Plate.model_validate(PLATE)
 
     def film(specimen: Specimen) -> np.ndarray:
-        return film_specimen(specimen, plate, stream(0, "specimen"), [TIME_S])[:, 0]
+        return film_specimen(specimen, PLATE, stream(0, "specimen"), [TIME_S])[:, 0]
 
     def covnet(thermograms: np.ndarray, bands: int = 0) -> None:
         whole, *parts = (
-            Measurement.of_thermograms(thermograms, plate, TIME_S) for _ in range(1 + bands)
+            Measurement.of_thermograms(thermograms, PLATE, TIME_S) for _ in range(1 + bands)
         )
         assert reconstruct(whole, bands=parts).calls
 
     paper = film(Specimen())
     small = film(Specimen(columns=462, pair_starts_mm=(14,), gaps_mm=(1,)))
     large = film(Specimen(columns=2760, shots_per_position=100))
-    gains = blur_gains(plate, paper.shape[1], [TIME_S]).astype(np.float32)
     rivals: dict[str, Callable[[], object]] = {
         "covnet, 1280 × 150": partial(covnet, paper),
-        "PyProximal, 500 BISTA steps, 1280 × 150": partial(pyproximal_bista, gains, paper),
+        "PyProximal, 500 BISTA steps, 1280 × 150": partial(pyproximal_bista, all_gains(), paper),
         "covnet, 462 × 30": partial(covnet, small),
         "covnet, 2760 × 1500": partial(covnet, large),
         "covnet, 1280 × 150 and 8 bands of rows": partial(covnet, paper, 8),

@@ -1,0 +1,29 @@
+"""The problems that are timed, as the workflow's preset ``full`` has them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from proxfold.base.settings import read_yaml
+from proxfold.paper.config import load_config
+from proxfold.paper.gaussian.plan import problem_of
+from proxfold.paper.photothermal.config import Network
+from proxfold.paper.photothermal.jobs import paper_bista, recipe_of
+from proxfold.photothermal.heat import blur_gains
+
+_ROOT = Path(__file__).parent.parent
+CONFIG = load_config(
+    read_yaml(_ROOT / "config.yaml") | {"preset": "full"}, _ROOT / "workflow" / "presets"
+)
+
+GAUSSIAN = problem_of(CONFIG)
+RECIPE = recipe_of(CONFIG, "structured", Network(tied=False))
+STRUCTURED = RECIPE.problem
+PLATE, (TIME_S,) = STRUCTURED.plate, STRUCTURED.times_s
+BISTA = paper_bista(CONFIG, 500)
+
+
+def all_gains() -> np.ndarray:
+    """Return the gain of every mode, without the subnormal numbers that would slow a rival down."""
+    gains = blur_gains(PLATE, STRUCTURED.columns, [TIME_S])
+    return np.where(gains > 1e-15, gains, 0).astype(np.float32)
