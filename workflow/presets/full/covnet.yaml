@@ -2,8 +2,8 @@ covnet:
   gaussian: { steps: 150, batch: 16, learning_rate: 0.03 }
   uniform: { layers: 8, phases: [{ steps: 3500, batch: 8, learning_rate: 0.008, width: 14 }] }
   structured: { layers: 5, phases: [{ steps: 4500, batch: 8, learning_rate: 0.012, width: 7 }] }
-  plates: 100
-  sound_plates: 100
+  plates: 200
+  sound_plates: 200
   rivals:
     plates: 100
     tuning:

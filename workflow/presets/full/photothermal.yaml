@@ -12,6 +12,6 @@ photothermal:
       - { kind: elastic_net, tied: false, effort: 2 }
       - { kind: fast_elastic_net, tied: false, layers: 20, effort: 1.25 }
   specimens: 20
-  baselines: { validation_sets: 8, test_sets: 100, specimen_steps: 3000, validation_specimens: 4 }
+  baselines: { validation_sets: 8, test_sets: 250, specimen_steps: 3000, validation_specimens: 4 }
   shortening: { steps: 0.003, patience: 0.02, batch: 0.04, learning_rate: 25 }
   studies: { bands: 2, margin: 1, directions: 16, pixels_per_cell: 5, tied_gain_limit: 2.5 }
