@@ -9,7 +9,7 @@ SHIPPED_RECIPE = PlateRecipe(
     phases=(
         PlatePhase(steps=2500, batch=12, learning_rate=0.006, width=12),
         PlatePhase(steps=10_000, batch=12, learning_rate=0.004, width=12),
-        PlatePhase(steps=900, batch=8, learning_rate=0.0012, width=22, gaps=(0.14, 0.26)),
+        PlatePhase(steps=10_000, batch=12, learning_rate=0.0025, width=17, gaps=(0.14, 0.26)),
     ),
     seed=0,
 )
