@@ -30,7 +30,7 @@ from proxfold.photothermal.measurement import Measurement
 
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
-_VIDEO_LEVEL, _FRAME_LEVEL = 0.6, 0.2
+_VIDEO_LEVEL, _FRAME_LEVEL = 0.7, 0.2
 
 
 class Finding(NamedTuple):
