@@ -1,7 +1,11 @@
 covnet:
   gaussian: { steps: 150, batch: 16, learning_rate: 0.03 }
   uniform: { layers: 8, phases: [{ steps: 3500, batch: 8, learning_rate: 0.008, width: 14 }] }
-  structured: { layers: 5, phases: [{ steps: 4500, batch: 8, learning_rate: 0.012, width: 7 }] }
+  structured:
+    layers: 7
+    phases:
+      - { steps: 6000, batch: 8, learning_rate: 0.009, width: 7 }
+      - { steps: 800, batch: 8, learning_rate: 0.002, width: 18 }
   plates: 200
   sound_plates: 200
   rivals:
