@@ -36,8 +36,8 @@ def resolution_figure(table: pd.DataFrame) -> Figure:
             axes.axhline(goal, color="0.7", linestyle=":")
             axes.set(xlabel="Gap (mm)", ylabel=name, ylim=(-0.04, 1.04))
             axes.yaxis.set_major_formatter(PercentFormatter(1))
+        calls.margins(y=0.15)
         calls.set(ylabel="False calls a plate, all gaps", xticks=[], ylim=(0, None))
-        calls.margins(y=0.1)
         for letter in letters:
             panels[letter].set_title(f"({letter}) {_FRAMES[str(frames)]}")
     figure.legend(*panels["a"].get_legend_handles_labels(), loc="outside upper center", ncols=5)
@@ -60,7 +60,8 @@ def decay_figure(table: pd.DataFrame) -> Figure:
         for axes, name in zip(shares, _SHARES.values(), strict=True):
             axes.set(ylabel=name, ylim=(-0.04, 1.04))
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-        calls.set(ylabel="False calls a plate", ylim=(0, None))
+        most = max(table["false_calls_per_plate"].max(), 0.1)
+        calls.set(ylabel="False calls a plate", ylim=(-0.04 * most, 1.04 * most))
         for letter in letters:
             panels[letter].set(title=f"({letter})", xlabel=label)
             panels[letter].xaxis.set_minor_locator(NullLocator())
