@@ -1,5 +1,6 @@
 """From a measurement to the pattern of absorption and the defects in it, by any method."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -80,7 +81,7 @@ def reconstruct(
             known = ", ".join((DEFAULT_METHOD, *get_args(ClassicalName)))
             raise InputError(f"method {method!r} is not one of {known}; others need a model file")
         return _classical(measurement, bands, cast(ClassicalName, method))
-    file = ModelFile.load(model or SHIPPED_MODEL, MODEL_KIND, lbista_recipe.MODEL_KIND)
+    file = ModelFile.load(model, MODEL_KIND, lbista_recipe.MODEL_KIND) if model else _shipped()
     if file.kind != MODEL_KIND:
         return _lbista(measurement, bands, file, method)
     _check_method(file, DEFAULT_METHOD, method)
@@ -99,6 +100,11 @@ def reconstruct(
             unknown, reason = np.full_like(whole.pattern, np.nan), "; ".join(objections)
             parts[index] = replace(parts[index], pattern=unknown, calls=None, no_calls=reason)
     return replace(whole, bands=tuple(parts))
+
+
+@functools.cache
+def _shipped() -> ModelFile:
+    return ModelFile.load(SHIPPED_MODEL, MODEL_KIND)
 
 
 def _check_method(file: ModelFile, held: str, wanted: str | None) -> None:
