@@ -106,6 +106,8 @@ def covnet():
 
 
 def readme():
+    yield from benchmarks()
+
     def ours(*methods):
         return figures(*(nmse("uniform", m, "signal")["nmse_db"] for m in methods), digits=1)
 

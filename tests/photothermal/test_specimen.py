@@ -75,3 +75,13 @@ def test_scores_tell_sharp_from_blurred_and_count_false_calls():
 def test_the_wasserstein_distance_of_a_shift_is_the_shift():
     assert wasserstein(3 * np.roll(TRUTH, 20), TRUTH) == pytest.approx(20 / 1279)
     assert wasserstein(np.random.default_rng(0).permutation(TRUTH), TRUTH) > 0.03
+
+
+@pytest.mark.parametrize("start_mm", [0, 2.03, 5.4], ids=["left_end", "inside", "right_end"])
+def test_a_line_lights_the_share_of_each_pixel_that_it_covers(start_mm):
+    one_line = {"lines": 1, "line_mm": 2.77, "positions": 1, "jitter_mm": 0}
+    specimen = Specimen(columns=50, pair_starts_mm=[start_mm], gaps_mm=[0], **one_line)
+    light = scan_light(specimen, 0.13, np.random.default_rng(0))
+    points = (np.arange(50_000) + 0.5) * 0.13e-3
+    lit = np.abs(points - (start_mm + 1)) < 2.77 / 2
+    np.testing.assert_allclose(light[0], lit.reshape(50, -1).mean(axis=1), atol=1e-3)
