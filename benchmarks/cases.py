@@ -5,11 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from proxfold.base.settings import read_yaml
+from proxfold.base.streams import stream
 from proxfold.paper.config import load_config
 from proxfold.paper.gaussian.plan import problem_of
 from proxfold.paper.photothermal.config import Network
 from proxfold.paper.photothermal.jobs import paper_bista, recipe_of
+from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.heat import blur_gains
+from proxfold.photothermal.specimen import Specimen
 
 _ROOT = Path(__file__).parent.parent
 CONFIG = load_config(
@@ -21,6 +24,11 @@ RECIPE = recipe_of(CONFIG, "structured", Network(tied=False))
 STRUCTURED = RECIPE.problem
 PLATE, (TIME_S,) = STRUCTURED.plate, STRUCTURED.times_s
 BISTA = paper_bista(CONFIG, 500)
+
+
+def thermograms_of(specimen: Specimen) -> np.ndarray:
+    """Return a specimen's maximum thermograms on that plate, (shots, columns)."""
+    return film_specimen(specimen, PLATE, stream(0, "specimen"), [TIME_S])[:, 0]
 
 
 def all_gains() -> np.ndarray:

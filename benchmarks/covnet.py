@@ -5,11 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.cases import PLATE, TIME_S, all_gains
+from benchmarks.cases import PLATE, TIME_S, all_gains, thermograms_of
 from benchmarks.steps import pyproximal_bista
 from benchmarks.timing import side_by_side
-from proxfold.base.streams import stream
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.specimen import Specimen
@@ -18,18 +16,15 @@ from proxfold.photothermal.specimen import Specimen
 def main() -> None:
     """Time each from the thermograms to the result, which for covnet includes the calls."""
 
-    def film(specimen: Specimen) -> np.ndarray:
-        return film_specimen(specimen, PLATE, stream(0, "specimen"), [TIME_S])[:, 0]
-
     def covnet(thermograms: np.ndarray, bands: int = 0) -> None:
         whole, *parts = (
             Measurement.of_thermograms(thermograms, PLATE, TIME_S) for _ in range(1 + bands)
         )
         assert reconstruct(whole, bands=parts).calls
 
-    paper = film(Specimen())
-    small = film(Specimen(columns=462, pair_starts_mm=(14,), gaps_mm=(1,)))
-    large = film(Specimen(columns=2760, shots_per_position=100))
+    paper = thermograms_of(Specimen())
+    small = thermograms_of(Specimen(columns=462, pair_starts_mm=(14,), gaps_mm=(1,)))
+    large = thermograms_of(Specimen(columns=2760, shots_per_position=100))
     rivals: dict[str, Callable[[], object]] = {
         "covnet, 1280 × 150": partial(covnet, paper),
         "PyProximal, 500 BISTA steps, 1280 × 150": partial(pyproximal_bista, all_gains(), paper),

@@ -16,7 +16,7 @@ import tensorflow as tf
 from keras import ops
 from tabulate import tabulate
 
-from benchmarks.cases import BISTA, GAUSSIAN, PLATE, RECIPE, TIME_S
+from benchmarks.cases import BISTA, GAUSSIAN, PLATE, RECIPE, TIME_S, thermograms_of
 from benchmarks.timing import median_seconds
 from proxfold.base.streams import stream
 from proxfold.compressive.denoiser import Denoiser
@@ -36,7 +36,6 @@ from proxfold.paper.images.reading import read_grey
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.recipe import MODEL_KIND
 from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.lbista import Lbista
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.rotation import rotate
@@ -94,8 +93,7 @@ def operations(run: Callable[[], object]) -> int:
 
 def thermal_loops() -> Iterator[Loop]:
     """Yield the solvers and the networks of the LBISTA paper, at its sizes."""
-    video = film_specimen(Specimen(), PLATE, stream(0, "specimen"), [TIME_S])
-    plate = Measurement.of_video(video, PLATE, [TIME_S])
+    plate = Measurement.of_thermograms(thermograms_of(Specimen()), PLATE, TIME_S)
     blur, modes = Blur(plate.gains[: plate.band], len(plate.gains)), plate.modes[:, : plate.band]
     bista = BISTA.changed({"steps": 100, "step": 1})
     fista, matrix = bista.changed({"method": "nonneg_fista"}), GAUSSIAN.matrix()

@@ -12,13 +12,11 @@ from typing import Any
 import numpy as np
 import yaml
 
-from benchmarks.cases import PLATE, TIME_S
+from benchmarks.cases import PLATE, TIME_S, thermograms_of
 from benchmarks.whole_commands import print_cost, time_command
-from proxfold.base.streams import stream
 from proxfold.cli.commands.reconstruct import NO_CALLS
 from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.covnet.scope import Situation
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.specimen import Specimen
@@ -50,7 +48,7 @@ SPECIMENS = (
 
 def film(specimen: Specimen, file: Path) -> bool:
     """Save the maximum thermograms, and return whether the shipped covnet was trained for such."""
-    thermograms = film_specimen(specimen, PLATE, stream(0, "specimen"), [TIME_S])[:, 0]
+    thermograms = thermograms_of(specimen)
     np.save(file, thermograms)
     print("{} shots × {} columns".format(*thermograms.shape), flush=True)
     situation = Situation.of(Measurement.of_thermograms(thermograms, PLATE, TIME_S))
