@@ -41,8 +41,10 @@ def measure_video(shots: Shots, setup: Setup) -> Evidence:
         # A wide mark or a strong leak spoils the course in time. Both are judged by the set-up's
         # timing, though, so neither cause rules out the other.
         cause = (objection and edge_objection(profile, setup, since_s)) or marks.objection
-        both = cause and objection and f"{cause} A wrong set-up can look the same. {objection}"
-        objection = both or cause or objection
+        if cause and objection:
+            objection = f"{cause} A wrong set-up can look the same. {objection}"
+        elif cause:
+            objection = cause
     if not modes.size:
         objection = objection or "Every shot has lost the frames just after its pulse."
 
