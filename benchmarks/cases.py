@@ -10,9 +10,9 @@ from proxfold.paper.config import load_config
 from proxfold.paper.gaussian.plan import problem_of
 from proxfold.paper.photothermal.config import Network
 from proxfold.paper.photothermal.jobs import paper_bista, recipe_of
-from proxfold.photothermal.experiment import film_specimen
-from proxfold.photothermal.heat import blur_gains
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.physics.heat import blur_gains
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 _ROOT = Path(__file__).parent.parent
 CONFIG = load_config(

@@ -10,7 +10,7 @@ from benchmarks.steps import pyproximal_bista
 from benchmarks.timing import side_by_side
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 
 def main() -> None:

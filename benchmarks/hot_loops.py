@@ -19,16 +19,16 @@ from tabulate import tabulate
 from benchmarks.cases import BISTA, GAUSSIAN, PLATE, RECIPE, TIME_S, thermograms_of
 from benchmarks.timing import median_seconds
 from proxfold.base.streams import stream
-from proxfold.compressive.denoiser import Denoiser
-from proxfold.compressive.lefista import lefista
-from proxfold.compressive.lefista_weights import LefistaWeights
+from proxfold.compressive.ampnet.denoiser import Denoiser
+from proxfold.compressive.lefista.network import lefista
+from proxfold.compressive.lefista.weights import LefistaWeights
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import SHIPPED
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.core.backend import array, compiled, tensor
 from proxfold.core.operators import Blur, Dense
 from proxfold.core.solver import Solver
-from proxfold.learning.covariance_numpy import NUMPY
+from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.stages import stages_of
 from proxfold.paper.images.photographs import photograph_file
@@ -39,7 +39,7 @@ from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 from proxfold.photothermal.lbista import Lbista
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.rotation import rotate
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 _SIDE = 1024
 

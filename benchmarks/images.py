@@ -11,10 +11,10 @@ import numpy as np
 from benchmarks.images_plain import plain_lefista
 from benchmarks.timing import side_by_side
 from benchmarks.whole_commands import time_command
-from proxfold.compressive.lefista_weights import LefistaWeights
+from proxfold.compressive.baselines.multiscale import MultiscaleMeasurements
+from proxfold.compressive.lefista.weights import LefistaWeights
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import DEFAULTS, SHIPPED
-from proxfold.compressive.multiscale import MultiscaleMeasurements
 from proxfold.compressive.pictures import read_picture, write_picture
 from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.recovery import recover

@@ -20,7 +20,7 @@ from proxfold.base.files import sha256_of
 from proxfold.inspection.demonstration import Demonstration
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import reduced_video
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 from proxfold.recordings.shots import Shots
 
 

@@ -10,7 +10,7 @@ from proxfold.inspection.demonstration import Demonstration
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.report.writing import write_results
 from proxfold.inspection.setup import Setup
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 FEW = Demonstration(
     specimen=Specimen(

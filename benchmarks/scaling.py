@@ -19,7 +19,7 @@ from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 _PAIR_PITCH_MM = 16
 

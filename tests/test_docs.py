@@ -14,9 +14,9 @@ import yaml
 
 from proxfold.base.settings import merged, read_yaml
 from proxfold.cli.main import app
-from proxfold.compressive.blocks import split
 from proxfold.compressive.methods import DEFAULTS, Ampnet
 from proxfold.compressive.pictures import write_picture
+from proxfold.compressive.sensing.blocks import split
 from proxfold.paper.config import load_config
 from proxfold.paper.experiments import plan_experiments
 from proxfold.paper.images.photographs import photograph_file

@@ -3,9 +3,9 @@ import pytest
 from PIL import Image, ImageDraw
 from scipy import linalg
 
-from proxfold.compressive import tiles
-from proxfold.compressive.denoiser import Denoiser
-from proxfold.compressive.denoiser_training import train_denoiser
+from proxfold.compressive.ampnet import tiles
+from proxfold.compressive.ampnet.denoiser import Denoiser
+from proxfold.compressive.ampnet.training import train_denoiser
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import SHIPPED
 from proxfold.compressive.pixels import to_unit

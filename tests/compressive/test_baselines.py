@@ -4,19 +4,19 @@ import pytest
 import pywt
 from scipy import fft, signal
 
-from proxfold.compressive.bcs_spl import bivariate_shrinkage, wiener
-from proxfold.compressive.blocks import BlockSensing
-from proxfold.compressive.linear import LinearEstimator, natural_spectrum
+from proxfold.compressive.baselines.bcs_spl import bivariate_shrinkage, wiener
+from proxfold.compressive.baselines.linear import LinearEstimator, natural_spectrum
+from proxfold.compressive.baselines.multiscale import MultiscaleMeasurements
+from proxfold.compressive.baselines.pyramids import Pyramid
+from proxfold.compressive.baselines.sara import WeightedProblem
+from proxfold.compressive.lefista.wavelet_frame import WAVELETS
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import Spl
-from proxfold.compressive.multiscale import MultiscaleMeasurements
 from proxfold.compressive.pixels import to_unit
-from proxfold.compressive.pyramids import Pyramid
 from proxfold.compressive.quality import blocking_db, psnr_db
 from proxfold.compressive.recovery import recover
-from proxfold.compressive.sara import WeightedProblem
-from proxfold.compressive.sensor import gaussian_sensor, own_sensor
-from proxfold.compressive.wavelet_frame import WAVELETS
+from proxfold.compressive.sensing.blocks import BlockSensing
+from proxfold.compressive.sensing.sensor import gaussian_sensor, own_sensor
 from proxfold.core.backend import array, tensor
 
 

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from proxfold.base.errors import InputError
-from proxfold.compressive.blocks import split
 from proxfold.compressive.measurements import FORMAT, Measurements, sense
 from proxfold.compressive.pictures import read_picture, write_picture
 from proxfold.compressive.quality import psnr_db
 from proxfold.compressive.recovery import recover
+from proxfold.compressive.sensing.blocks import split
 
 SAMPLES = Path(__file__).parent / "samples"
 LINEAR = ("--method", "linear_mmse")

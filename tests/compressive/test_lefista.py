@@ -3,16 +3,16 @@ import pytest
 
 from benchmarks.images_plain import plain_lefista
 from proxfold.base.errors import InputError
-from proxfold.compressive.blocks import split
 from proxfold.compressive.crops import Crops
-from proxfold.compressive.lefista import lefista
-from proxfold.compressive.lefista_training import first_weights, patch_batches, train_lefista
+from proxfold.compressive.lefista.network import lefista
+from proxfold.compressive.lefista.training import first_weights, patch_batches, train_lefista
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.quality import psnr_db
 from proxfold.compressive.recovery import recover
 from proxfold.compressive.schedules import LefistaTraining
-from proxfold.compressive.sensor import gaussian_sensor
+from proxfold.compressive.sensing.blocks import split
+from proxfold.compressive.sensing.sensor import gaussian_sensor
 
 MATRIX = gaussian_sensor(0, 77, 16).matrix
 

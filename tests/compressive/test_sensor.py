@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import special, stats
 
-from proxfold.compressive.blocks import BlockSensing, grid_of, join, split
-from proxfold.compressive.sensor import gaussian_integers, gaussian_sensor, own_sensor
+from proxfold.compressive.sensing.blocks import BlockSensing, grid_of, join, split
+from proxfold.compressive.sensing.sensor import gaussian_integers, gaussian_sensor, own_sensor
 
 
 def test_the_draws_are_independent_standard_normals():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import pywt
 
-from proxfold.compressive.pyramids import DualTree, Pyramid, Separable
-from proxfold.compressive.wavelet_frame import WAVELETS, WaveletFrame
+from proxfold.compressive.baselines.pyramids import DualTree, Pyramid, Separable
+from proxfold.compressive.lefista.wavelet_frame import WAVELETS, WaveletFrame
 from proxfold.core.backend import array, tensor
 
 

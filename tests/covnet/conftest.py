@@ -1,6 +1,6 @@
 import pytest
 
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ from scipy import fft, signal, special
 from proxfold.core.cosine import cosine_basis
 from proxfold.gaussian.covnet import Covnet as GaussianCovnet
 from proxfold.gaussian.covnet_recipe import CovnetRecipe
-from proxfold.learning.covariance import Convolution, initial_weights, variance
-from proxfold.learning.covariance_numpy import NUMPY
+from proxfold.learning.covnet.layers import Convolution, initial_weights, variance
+from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.forms import Forms

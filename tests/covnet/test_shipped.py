@@ -10,12 +10,12 @@ from proxfold.base.errors import InputError
 from proxfold.paper.covnet.bench import Bench
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.covnet.scope import Situation
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.reconstruct import reconstruct
-from proxfold.photothermal.simulator import HeatSolver
-from proxfold.photothermal.specimen import Specimen, coverage, scan_light
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.simulator import HeatSolver
+from proxfold.photothermal.simulation.specimen import Specimen, coverage, scan_light
 
 SPECIMEN = Specimen(
     columns=280, pair_starts_mm=[8, 21], gaps_mm=[0.75, 2], frames=25, frame_rate_hz=25

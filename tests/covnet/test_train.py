@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import yaml
 
-from proxfold.learning.covariance import initial_weights
+from proxfold.learning.covnet.layers import initial_weights
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet import shipped
 from proxfold.photothermal.covnet.examples import Examples
@@ -12,10 +12,10 @@ from proxfold.photothermal.covnet.network import Network
 from proxfold.photothermal.covnet.recipe import MODEL_KIND, Conditions, Shape
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.covnet.specialising import Wish
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 SPECIMEN = Specimen(columns=150, pair_starts_mm=[8], gaps_mm=[2], shots_per_position=5)
 

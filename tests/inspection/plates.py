@@ -8,7 +8,7 @@ import yaml
 
 from proxfold.inspection.demonstration import STEEL, Demonstration
 from proxfold.inspection.setup import Setup
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 PLATE = STEEL.changed({"pixel_mm": 0.13})
 SPECIMEN = Specimen(columns=320, pair_starts_mm=[11, 26], gaps_mm=[2, 1.3], frames=60)

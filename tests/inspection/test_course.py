@@ -7,13 +7,13 @@ import pytest
 import yaml
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.agreement import check_course
-from proxfold.inspection.course import Course, detrended, fit_course, low_modes
+from proxfold.inspection.checks.agreement import check_course
+from proxfold.inspection.checks.course import Course, detrended, fit_course, low_modes
 from proxfold.inspection.filtering import MatchedFilter
 from proxfold.inspection.inspection import inspect_plate
-from proxfold.photothermal.experiment import film_specimen
-from proxfold.photothermal.heat import mode_gains
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.physics.heat import mode_gains
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 from tests.inspection.plates import PLATE, SMALL, filmed, stored
 
 FEW = Specimen(columns=160, pair_starts_mm=[8], gaps_mm=[2], positions=1, shots_per_position=4)

@@ -3,10 +3,10 @@ import pandas as pd
 import pytest
 import yaml
 
-from proxfold.photothermal.experiment import film_specimen
-from proxfold.photothermal.plate import Plate
-from proxfold.photothermal.scores import score_pattern
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.physics.plate import Plate
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.scores import score_pattern
+from proxfold.photothermal.simulation.specimen import Specimen
 from tests.inspection.plates import skip_figures
 
 PLATE = Plate(

@@ -1,6 +1,6 @@
 import pytest
 
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.problem import Problem
 
 

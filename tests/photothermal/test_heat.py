@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import fft, integrate, io
 
-from proxfold.photothermal.heat import blur_gains, mode_gains, peak_frame
-from proxfold.photothermal.simulator import HeatSolver
+from proxfold.photothermal.physics.heat import blur_gains, mode_gains, peak_frame
+from proxfold.photothermal.simulation.simulator import HeatSolver
 
 TIMES = (np.arange(100) + 0.5) / 100
 FACES = pytest.mark.parametrize("geometry", ["transmission", "reflection"])

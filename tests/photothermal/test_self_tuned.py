@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from proxfold.base.streams import stream
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.self_tuned import THRESHOLD, smoothed_pattern, solve
-from proxfold.photothermal.specimen import Specimen, stripe_pattern
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.specimen import Specimen, stripe_pattern
 
 
 @pytest.mark.parametrize("snr_db", [25, 55])

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 from scipy import ndimage
 
-from proxfold.photothermal.experiment import film_specimen
-from proxfold.photothermal.heat import mode_gains
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.scores import score_pattern, wasserstein
-from proxfold.photothermal.specimen import Marker, Specimen, scan_light, stripe_pattern
+from proxfold.photothermal.physics.heat import mode_gains
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.scores import score_pattern, wasserstein
+from proxfold.photothermal.simulation.specimen import Marker, Specimen, scan_light, stripe_pattern
 
 SPECIMEN = Specimen()
 TRUTH = stripe_pattern(SPECIMEN, 0.065)

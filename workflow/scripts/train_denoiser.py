@@ -1,6 +1,6 @@
 """Train the denoiser of ``ampnet``."""
 
-from proxfold.compressive.denoiser_training import train_denoiser
+from proxfold.compressive.ampnet.training import train_denoiser
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.paper.images.reading import read_training
 from proxfold.paper.images.trials import Training

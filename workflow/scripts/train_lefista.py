@@ -1,6 +1,6 @@
 """Train LEFISTA for each rate and depth."""
 
-from proxfold.compressive.lefista_training import train_lefista
+from proxfold.compressive.lefista.training import train_lefista
 from proxfold.compressive.schedules import LefistaTraining
 from proxfold.paper.images.reading import read_training
 from proxfold.paper.images.trials import Training

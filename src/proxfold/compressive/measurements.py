@@ -14,10 +14,10 @@ from proxfold.base.archive import Format
 from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings
 from proxfold.base.streams import stream
-from proxfold.compressive.blocks import MAX_BLOCK, grid_of, split
 from proxfold.compressive.pictures import check_size, read_picture
 from proxfold.compressive.pixels import to_unit
-from proxfold.compressive.sensor import Sensor, gaussian_sensor, own_sensor, rows_at
+from proxfold.compressive.sensing.blocks import MAX_BLOCK, grid_of, split
+from proxfold.compressive.sensing.sensor import Sensor, gaussian_sensor, own_sensor, rows_at
 
 FORMAT = Format("proxfold measurements", version=1)
 

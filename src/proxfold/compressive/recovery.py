@@ -9,18 +9,18 @@ import numpy as np
 
 from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings
-from proxfold.compressive.bcs_spl import bcs_spl
-from proxfold.compressive.blocks import BlockSensing, join, split
-from proxfold.compressive.lefista_weights import LefistaWeights
-from proxfold.compressive.linear import linear_mmse
+from proxfold.compressive.baselines.bcs_spl import bcs_spl
+from proxfold.compressive.baselines.linear import linear_mmse
+from proxfold.compressive.baselines.pyramids import DualTree, Separable
+from proxfold.compressive.lefista.weights import LefistaWeights
 from proxfold.compressive.measurements import Measurements
 from proxfold.compressive.methods import DEFAULTS, MODEL_KINDS, SHIPPED, Ampnet, Lefista, Sara, Spl
 from proxfold.compressive.pixels import to_depth
-from proxfold.compressive.pyramids import DualTree, Separable
+from proxfold.compressive.sensing.blocks import BlockSensing, join, split
 from proxfold.learning.model_file import ModelFile
 
 if TYPE_CHECKING:
-    from proxfold.compressive.ampnet import MessagePassing
+    from proxfold.compressive.ampnet.network import MessagePassing
 
 Solver = Callable[[np.ndarray], np.ndarray]
 """From one channel's y, of shape (blocks, M), to its blocks, of shape (blocks, N)."""
@@ -81,14 +81,14 @@ def _solver(
     if isinstance(settings, Lefista):
         file = Path(model or SHIPPED["lefista"])
         trained = LefistaWeights.from_file(ModelFile.load(file, "lefista"), sensor.side)
-        from proxfold.compressive.lefista import lefista
+        from proxfold.compressive.lefista.network import lefista
 
         weights = trained.at(sensor.rate, settings.layers)
         return lambda y: lefista(sensor.matrix, y, weights, settings.layers)
     if isinstance(settings, Sara):
         if sensor.side % 2**settings.levels:
             raise InputError(f"sara needs blocks whose side is a multiple of {2**settings.levels}")
-        from proxfold.compressive.sara import sara
+        from proxfold.compressive.baselines.sara import sara
 
         level = noise * float(np.sqrt(np.mean(sensor.noise_gains**2)))
         return lambda y: sara(sensor.matrix, y, linear(y), level, settings)
@@ -105,6 +105,6 @@ def _solver(
 def _message_passing(model: Path, _modified: int) -> "MessagePassing":
     """Keep the compiled denoiser for the next image."""
     file = ModelFile.load(model, "ampnet")
-    from proxfold.compressive.ampnet import MessagePassing
+    from proxfold.compressive.ampnet.network import MessagePassing
 
     return MessagePassing(file)

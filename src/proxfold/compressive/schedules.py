@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from proxfold.base.settings import Settings
-from proxfold.compressive.blocks import MAX_BLOCK
+from proxfold.compressive.sensing.blocks import MAX_BLOCK
 
 Rate = Annotated[float, Field(gt=0, le=1)]
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from proxfold.base.streams import stream
 from proxfold.gaussian.covnet_recipe import MODEL_KIND, CovnetRecipe
-from proxfold.learning.covariance import (
+from proxfold.learning.covnet.layers import (
     Kernel,
     Ops,
     Values,
@@ -24,8 +24,8 @@ from proxfold.learning.covariance import (
     initial_weights,
     variance,
 )
-from proxfold.learning.covariance_numpy import NUMPY
-from proxfold.learning.covariance_training import train_network
+from proxfold.learning.covnet.numpy_ops import NUMPY
+from proxfold.learning.covnet.training import train_network
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.training import Batch
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.agreement import check_course
-from proxfold.inspection.course import fit_course
+from proxfold.inspection.checks.agreement import check_course
+from proxfold.inspection.checks.course import fit_course
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import reduced_video
 from proxfold.recordings.shots import Shots

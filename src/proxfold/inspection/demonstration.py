@@ -11,9 +11,9 @@ import yaml
 from proxfold.base.errors import InputError
 from proxfold.base.streams import stream
 from proxfold.inspection.progress import tracked
-from proxfold.photothermal.plate import Plate
-from proxfold.photothermal.simulator import HeatSolver
-from proxfold.photothermal.specimen import Specimen, scan_light, stripe_pattern
+from proxfold.photothermal.physics.plate import Plate
+from proxfold.photothermal.simulation.simulator import HeatSolver
+from proxfold.photothermal.simulation.specimen import Specimen, scan_light, stripe_pattern
 
 STEEL = Plate(
     pixel_mm=0.065, thickness_mm=3, diffusivity_mm2_s=16, pulse_s=0.05, geometry="transmission"

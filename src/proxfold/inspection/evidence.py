@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from proxfold.inspection.agreement import Agreement
+from proxfold.inspection.checks.agreement import Agreement
 from proxfold.photothermal.measurement import Measurement
 
 

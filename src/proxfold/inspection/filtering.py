@@ -3,9 +3,9 @@
 import numpy as np
 from scipy import fft
 
-from proxfold.inspection.course import detrended
-from proxfold.photothermal.heat import mode_gains
-from proxfold.photothermal.plate import Plate
+from proxfold.inspection.checks.course import detrended
+from proxfold.photothermal.physics.heat import mode_gains
+from proxfold.photothermal.physics.plate import Plate
 
 # Dropped frames may raise a shot's noise by this factor at most, in the modes that carry signal.
 _NOISE_FACTOR, _SIGNAL_GAIN = 2.0, 1e-3

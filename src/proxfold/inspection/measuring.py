@@ -3,19 +3,19 @@
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.agreement import Agreement, check_course
-from proxfold.inspection.course import Course, fit_course
-from proxfold.inspection.edges import edge_objection
+from proxfold.inspection.checks.agreement import Agreement, check_course
+from proxfold.inspection.checks.course import Course, fit_course
+from proxfold.inspection.checks.edges import edge_objection
+from proxfold.inspection.checks.marks import Marks, find_marks
 from proxfold.inspection.evidence import Evidence, Repair
 from proxfold.inspection.filtering import MatchedFilter
-from proxfold.inspection.marks import Marks, find_marks
 from proxfold.inspection.progress import tracked
 from proxfold.inspection.rows import band_edges_mm, mean_of_bands, repairs_of
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import ReducedVideo, reduced_video
-from proxfold.photothermal.heat import peak_frame
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.heat import peak_frame
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.recordings.reduction import ReducedShot
 from proxfold.recordings.shots import Shots
 

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, Field, PositiveFloat, model_validator
 
 from proxfold.base.settings import read_yaml
 from proxfold.inspection.materials import DIFFUSIVITIES_MM2_S
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.recordings.layout import Layout
 
 

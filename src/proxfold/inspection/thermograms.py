@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.edges import edge_objection
+from proxfold.inspection.checks.edges import edge_objection
+from proxfold.inspection.checks.marks import find_marks
 from proxfold.inspection.evidence import Evidence
-from proxfold.inspection.marks import find_marks
 from proxfold.inspection.progress import tracked
 from proxfold.inspection.rows import band_edges_mm, mean_of_bands, reducer_for, repairs_of
 from proxfold.inspection.setup import Setup

@@ -9,7 +9,7 @@ from io import BufferedRandom
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.course import Course, low_modes
+from proxfold.inspection.checks.course import Course, low_modes
 from proxfold.inspection.progress import tracked
 from proxfold.inspection.rows import MIN_FRAMES, mean_of_bands, reducer_for
 from proxfold.inspection.setup import Setup

@@ -3,8 +3,8 @@
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.photothermal.heat import blur_gains
 from proxfold.photothermal.measurement import Measurement
+from proxfold.photothermal.physics.heat import blur_gains
 from proxfold.photothermal.problem import Problem
 
 GAIN_TOLERANCE = 1e-3

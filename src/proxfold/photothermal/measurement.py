@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy import fft
 
 from proxfold.base.errors import InputError
-from proxfold.photothermal.band import passband, signal_norm
-from proxfold.photothermal.heat import mode_gains
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.band import passband, signal_norm
+from proxfold.photothermal.physics.heat import mode_gains
+from proxfold.photothermal.physics.plate import Plate
 
 MIN_COLUMNS = 16
 MAX_COLUMNS = 16_384

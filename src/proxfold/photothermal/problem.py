@@ -9,9 +9,9 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 from proxfold.base.settings import Settings
 from proxfold.base.streams import stream
 from proxfold.core.cosine import cosine_basis
-from proxfold.photothermal.band import MARGIN, passband, signal_norm
-from proxfold.photothermal.heat import blur_gains
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.band import MARGIN, passband, signal_norm
+from proxfold.photothermal.physics.heat import blur_gains
+from proxfold.photothermal.physics.plate import Plate
 
 Probability = Annotated[float, Field(ge=1e-4, le=1)]
 

@@ -5,7 +5,7 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 from proxfold.base.settings import Settings
 from proxfold.learning.architecture import Architecture
 from proxfold.learning.schedule import Schedule
-from proxfold.photothermal.band import MARGIN
+from proxfold.photothermal.physics.band import MARGIN
 from proxfold.photothermal.problem import Problem
 
 MODEL_KIND = "lbista"

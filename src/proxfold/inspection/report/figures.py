@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, Rectangle
 
-from proxfold.inspection.agreement import Agreement
+from proxfold.inspection.checks.agreement import Agreement
 from proxfold.inspection.findings import Findings
 from proxfold.inspection.inspection import Inspection
 

@@ -7,7 +7,7 @@ import jinja2
 import numpy as np
 import yaml
 
-from proxfold.inspection.agreement import MISFIT_LIMIT
+from proxfold.inspection.checks.agreement import MISFIT_LIMIT
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report import TEMPLATE
 from proxfold.inspection.report.figures import draw_figures

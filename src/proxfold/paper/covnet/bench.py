@@ -7,8 +7,8 @@ from scipy import fft, ndimage
 
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.simulator import HeatSolver
-from proxfold.photothermal.specimen import coverage, scan_light
+from proxfold.photothermal.simulation.simulator import HeatSolver
+from proxfold.photothermal.simulation.specimen import coverage, scan_light
 
 Kind = Literal["pairs", "solid", "sound"]
 

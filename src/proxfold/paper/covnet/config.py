@@ -9,7 +9,7 @@ from proxfold.learning.schedule import Joint
 from proxfold.paper.covnet.trials import Frames, Tuning
 from proxfold.photothermal.covnet.recipe import Phase, PlateRecipe, Shape
 from proxfold.photothermal.covnet.shipped import SHIPPED_RECIPE
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 
 
 class Case(Settings):

@@ -12,7 +12,7 @@ from proxfold.paper.covnet.bench import Bench, Kind, Truth
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.calls import Calls, Defect
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.scores import score_pattern
+from proxfold.photothermal.simulation.scores import score_pattern
 
 Method = Callable[[Measurement], tuple[np.ndarray, Calls | None]]
 """Returns the pattern, and the calls if it makes any."""

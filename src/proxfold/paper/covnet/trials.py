@@ -6,8 +6,8 @@ from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from proxfold.base.settings import Settings
 from proxfold.core.classical import ClassicalName
-from proxfold.photothermal.plate import Plate
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.physics.plate import Plate
+from proxfold.photothermal.simulation.specimen import Specimen
 
 Frames = Literal["peak", "all"]
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, PositiveInt, model_validator
 
 from proxfold.base.settings import Settings
-from proxfold.compressive.blocks import MAX_BLOCK
 from proxfold.compressive.methods import DEFAULTS, Spl
 from proxfold.compressive.schedules import DenoiserTraining, LefistaTraining, Rate
+from proxfold.compressive.sensing.blocks import MAX_BLOCK
 
 MULTISCALE = "ms_bcs_spl_dwt"
 METHODS = {**DEFAULTS, MULTISCALE: Spl(iterations=20)}

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from proxfold.compressive import quality
+from proxfold.compressive.baselines.multiscale import MultiscaleMeasurements
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import MODEL_KINDS, Spl
-from proxfold.compressive.multiscale import MultiscaleMeasurements
 from proxfold.compressive.pixels import to_depth, to_unit
 from proxfold.compressive.recovery import recover
 from proxfold.paper.images.config import MULTISCALE

@@ -9,11 +9,11 @@ from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings, merged
 from proxfold.learning.architecture import Architecture
 from proxfold.learning.schedule import Joint, Layerwise
-from proxfold.photothermal.band import MARGIN
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.band import MARGIN
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.problem import Scene
 from proxfold.photothermal.recipe import Filters
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 
 class Network(Architecture):

@@ -6,8 +6,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from proxfold.paper import style
-from proxfold.photothermal.plate import Plate
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.physics.plate import Plate
+from proxfold.photothermal.simulation.specimen import Specimen
 
 _METAL = "0.85"
 

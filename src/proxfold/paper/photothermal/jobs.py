@@ -12,7 +12,7 @@ from proxfold.paper.photothermal.config import Network, Study
 from proxfold.paper.photothermal.settings import SetsToDraw
 from proxfold.photothermal.problem import Problem, Scene
 from proxfold.photothermal.recipe import Recipe
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 CaseName = Literal["structured", "uniform"]
 

@@ -5,10 +5,10 @@ from pydantic import NonNegativeInt, PositiveInt
 from proxfold.base.settings import Settings
 from proxfold.core.classical import Classical
 from proxfold.paper.jobs.plan import Drawing
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.problem import Problem
 from proxfold.photothermal.recipe import Recipe
-from proxfold.photothermal.specimen import Specimen
+from proxfold.photothermal.simulation.specimen import Specimen
 
 
 class SetsToDraw(Settings):

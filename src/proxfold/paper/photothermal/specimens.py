@@ -12,10 +12,10 @@ from proxfold.base.arrays import read_array
 from proxfold.base.errors import InputError
 from proxfold.base.streams import Stream, stream
 from proxfold.paper.photothermal.settings import Label, SpecimensToFilm
-from proxfold.photothermal.experiment import film_specimen
 from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.scores import score_pattern, wasserstein
-from proxfold.photothermal.specimen import stripe_pattern
+from proxfold.photothermal.simulation.experiment import film_specimen
+from proxfold.photothermal.simulation.scores import score_pattern, wasserstein
+from proxfold.photothermal.simulation.specimen import stripe_pattern
 
 Method = Callable[[Measurement], np.ndarray]
 """From a measurement to a pattern of shape (columns,), at any scale."""

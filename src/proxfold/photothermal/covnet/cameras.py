@@ -7,8 +7,8 @@ import numpy as np
 from proxfold.photothermal.covnet.moments import wave_numbers
 from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.covnet.scenes import log_uniform
-from proxfold.photothermal.heat import mode_gains, peak_frame
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.heat import mode_gains, peak_frame
+from proxfold.photothermal.physics.plate import Plate
 
 _MOST_FRAMES = 48
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import special
 
 from proxfold.base.streams import stream
-from proxfold.learning.covariance import initial_weights
-from proxfold.learning.covariance_numpy import NUMPY
-from proxfold.learning.covariance_training import train_network
+from proxfold.learning.covnet.layers import initial_weights
+from proxfold.learning.covnet.numpy_ops import NUMPY
+from proxfold.learning.covnet.training import train_network
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.training import Batch
 from proxfold.photothermal.covnet.loss import cross_entropy

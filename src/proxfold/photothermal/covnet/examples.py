@@ -19,7 +19,7 @@ from proxfold.photothermal.covnet.moments import (
 )
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scenes import NARROWEST_GAP, draw_light, draw_stripes, log_uniform
-from proxfold.photothermal.specimen import coverage
+from proxfold.photothermal.simulation.specimen import coverage
 
 LIT_SHARE = 0.25
 """A place counts as lit if it gets this share of the light that the scanned area gets."""

@@ -7,7 +7,7 @@ plus a Toeplitz matrix, both made of γ's own cosine transform, and diag(BᵀMB)
 import numpy as np
 
 from proxfold.core.cosine import cosine_basis
-from proxfold.learning.covariance import Ops, Values
+from proxfold.learning.covnet.layers import Ops, Values
 
 
 class Forms:

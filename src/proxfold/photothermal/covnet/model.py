@@ -9,8 +9,8 @@ from scipy import special
 from proxfold.base.errors import InputError
 from proxfold.base.streams import stream
 from proxfold.core.cosine import cosine_basis
-from proxfold.learning.covariance import initial_weights
-from proxfold.learning.covariance_numpy import NUMPY
+from proxfold.learning.covnet.layers import initial_weights
+from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.calls import Calls, call_defects
 from proxfold.photothermal.covnet.moments import (

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proxfold.learning.covariance import (
+from proxfold.learning.covnet.layers import (
     Convolution,
     Kernel,
     Ops,

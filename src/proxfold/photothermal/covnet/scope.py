@@ -7,7 +7,7 @@ import numpy as np
 from proxfold.photothermal.covnet.moments import CELLS_PER_MODE, cells_across
 from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.measurement import MAX_SHOTS, Measurement
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 
 # A set-up that lies on a limit must not be refused for the rounding of its numbers.
 _SLACK = 1.02

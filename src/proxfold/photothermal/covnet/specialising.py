@@ -9,9 +9,9 @@ from proxfold.base.settings import Settings
 from proxfold.photothermal.covnet.recipe import Conditions, PlatePhase, PlateRecipe, Shape, Span
 from proxfold.photothermal.covnet.scope import TRAINABLE, delay_of
 from proxfold.photothermal.covnet.shipped import SHIPPED_RECIPE
-from proxfold.photothermal.heat import blur_gains, mode_gains
 from proxfold.photothermal.measurement import MAX_COLUMNS, MAX_SHOTS, MIN_COLUMNS
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.heat import blur_gains, mode_gains
+from proxfold.photothermal.physics.plate import Plate
 
 _WINDOW = 12
 _MOST_FRAMES = 200

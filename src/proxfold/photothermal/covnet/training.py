@@ -4,8 +4,8 @@ import functools
 from pathlib import Path
 
 from proxfold.base.streams import stream
-from proxfold.learning.covariance import initial_weights
-from proxfold.learning.covariance_training import train_network
+from proxfold.learning.covnet.layers import initial_weights
+from proxfold.learning.covnet.training import train_network
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.loss import cross_entropy

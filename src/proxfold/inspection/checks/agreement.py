@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from proxfold.inspection.course import Course, Fit, detrended, fit_course
-from proxfold.photothermal.plate import Plate
+from proxfold.inspection.checks.course import Course, Fit, detrended, fit_course
+from proxfold.photothermal.physics.plate import Plate
 
 # The residual beyond noise, as a share of the signal, that a sound set-up may leave.
 MISFIT_LIMIT = 0.05

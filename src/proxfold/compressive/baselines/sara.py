@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from keras import ops
 
-from proxfold.compressive.blocks import BlockSensing
-from proxfold.compressive.chunks import in_chunks
+from proxfold.compressive.lefista.wavelet_frame import WaveletFrame
 from proxfold.compressive.methods import Sara
-from proxfold.compressive.wavelet_frame import WaveletFrame
+from proxfold.compressive.sensing.blocks import BlockSensing
+from proxfold.compressive.sensing.chunks import in_chunks
 from proxfold.core.backend import Tensor, compiled, tensor
 
 _RELAXATION = 1.8

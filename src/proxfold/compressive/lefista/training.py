@@ -9,13 +9,13 @@ import numpy as np
 from keras import ops
 
 from proxfold.base.streams import stream
-from proxfold.compressive.blocks import BlockSensing
 from proxfold.compressive.crops import Crops
-from proxfold.compressive.lefista import lefista_output
-from proxfold.compressive.lefista_weights import RATE_EXPONENT, LefistaWeights
+from proxfold.compressive.lefista.network import lefista_output
+from proxfold.compressive.lefista.wavelet_frame import WAVELETS
+from proxfold.compressive.lefista.weights import RATE_EXPONENT, LefistaWeights
 from proxfold.compressive.schedules import LefistaTraining
-from proxfold.compressive.sensor import gaussian_sensor, rows_at
-from proxfold.compressive.wavelet_frame import WAVELETS
+from proxfold.compressive.sensing.blocks import BlockSensing
+from proxfold.compressive.sensing.sensor import gaussian_sensor, rows_at
 from proxfold.core.backend import Tensor, array, tensor
 from proxfold.learning.schedule import Joint
 from proxfold.learning.training import Batch, Stage, joint_stage, train

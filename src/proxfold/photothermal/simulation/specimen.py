@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_validator
 
 from proxfold.base.settings import Settings
-from proxfold.photothermal.heat import peak_frame
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.heat import peak_frame
+from proxfold.photothermal.physics.plate import Plate
 
 
 class Marker(Settings):

@@ -8,7 +8,7 @@ import keras
 import numpy as np
 
 from proxfold.base.streams import stream
-from proxfold.learning.covariance import Ops, Values
+from proxfold.learning.covnet.layers import Ops, Values
 from proxfold.learning.schedule import Joint
 from proxfold.learning.training import Batch, Stage, train
 

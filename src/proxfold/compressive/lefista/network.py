@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from keras import ops
 
-from proxfold.compressive.blocks import BlockSensing
-from proxfold.compressive.chunks import in_chunks
-from proxfold.compressive.wavelet_frame import WaveletFrame
+from proxfold.compressive.lefista.wavelet_frame import WaveletFrame
+from proxfold.compressive.sensing.blocks import BlockSensing
+from proxfold.compressive.sensing.chunks import in_chunks
 from proxfold.core.backend import Tensor, compiled, tensor
 from proxfold.core.iteration import Step, iterates
 from proxfold.core.momentum import fista_momenta

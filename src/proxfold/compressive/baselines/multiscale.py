@@ -6,11 +6,11 @@ It spends more measurements on coarse levels, so it does not share A with the ot
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.compressive.bcs_spl import smoothed_landweber
-from proxfold.compressive.blocks import BlockSensing, join, padded, split
+from proxfold.compressive.baselines.bcs_spl import smoothed_landweber
+from proxfold.compressive.baselines.pyramids import Pyramid, Separable
 from proxfold.compressive.methods import Spl
-from proxfold.compressive.pyramids import Pyramid, Separable
-from proxfold.compressive.sensor import gaussian_sensor
+from proxfold.compressive.sensing.blocks import BlockSensing, join, padded, split
+from proxfold.compressive.sensing.sensor import gaussian_sensor
 
 SIDES = (64, 32, 16)
 """Of the blocks at each level, from the finest."""

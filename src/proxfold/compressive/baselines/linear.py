@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import fft, linalg
 
-from proxfold.compressive.sensor import Sensor
+from proxfold.compressive.sensing.sensor import Sensor
 
 _TINY = 1e-12
 

@@ -8,9 +8,9 @@ import numpy as np
 from keras import ops
 
 from proxfold.base.streams import stream
-from proxfold.compressive import dead_leaves
+from proxfold.compressive.ampnet import dead_leaves
+from proxfold.compressive.ampnet.denoiser import Denoiser
 from proxfold.compressive.crops import Crops, detail
-from proxfold.compressive.denoiser import Denoiser
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.core.backend import Tensor
 from proxfold.learning.model_file import ModelFile

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from proxfold.compressive.spectral import CELL, Denoised
+from proxfold.compressive.ampnet.spectral import CELL, Denoised
 from proxfold.core.backend import Tensor, array, tensor
 
 TILE = 640

@@ -12,7 +12,7 @@ from scipy import fft
 from scipy.interpolate import CubicSpline
 from scipy.linalg import eigh_tridiagonal
 
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 
 DEPTH_CELLS = 120
 CELLS_PER_PIXEL = 4

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import ndimage
 
 from proxfold.base.progress import Progress
-from proxfold.compressive.blocks import BlockSensing, grid_of, join, padded, split
+from proxfold.compressive.baselines.pyramids import Pyramid, Transform
 from proxfold.compressive.methods import Spl
-from proxfold.compressive.pyramids import Pyramid, Transform
+from proxfold.compressive.sensing.blocks import BlockSensing, grid_of, join, padded, split
 
 _TINY = 1e-12
 

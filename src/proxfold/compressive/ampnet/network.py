@@ -13,13 +13,13 @@ import numpy as np
 from scipy import ndimage
 
 from proxfold.base.progress import Progress
-from proxfold.compressive import linear
-from proxfold.compressive.blocks import BlockSensing, join, split
-from proxfold.compressive.denoiser import Denoiser
+from proxfold.compressive.ampnet.denoiser import Denoiser
+from proxfold.compressive.ampnet.tiles import in_tiles
+from proxfold.compressive.baselines import linear
 from proxfold.compressive.methods import Ampnet
 from proxfold.compressive.schedules import DenoiserTraining
-from proxfold.compressive.sensor import Sensor
-from proxfold.compressive.tiles import in_tiles
+from proxfold.compressive.sensing.blocks import BlockSensing, join, split
+from proxfold.compressive.sensing.sensor import Sensor
 from proxfold.core.backend import compiled
 from proxfold.learning.model_file import ModelFile
 

@@ -10,8 +10,8 @@ Images have the shape (batch, height, width, 1), with sides that are multiples o
 import keras
 from keras import ops
 
-from proxfold.compressive.layers import Convolution, Residual, enlarged, fold, unfold
-from proxfold.compressive.spectral import CELL, Denoised, SpectralShrinkage
+from proxfold.compressive.ampnet.layers import Convolution, Residual, enlarged, fold, unfold
+from proxfold.compressive.ampnet.spectral import CELL, Denoised, SpectralShrinkage
 from proxfold.core.backend import Tensor
 
 

@@ -13,8 +13,8 @@ from typing import Self
 import numpy as np
 from scipy import fft, optimize
 
-from proxfold.photothermal.heat import mode_gains
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.heat import mode_gains
+from proxfold.photothermal.physics.plate import Plate
 
 # Modes up to k = 6 / L hold all of the rear face's signal, and nearly all of the front face's.
 _FINEST_KL, _MOST_MODES = 6, 128

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from proxfold.photothermal.plate import Plate
-from proxfold.photothermal.simulator import HeatSolver
-from proxfold.photothermal.specimen import Specimen, coverage, scan_light, stripe_pattern
+from proxfold.photothermal.physics.plate import Plate
+from proxfold.photothermal.simulation.simulator import HeatSolver
+from proxfold.photothermal.simulation.specimen import Specimen, coverage, scan_light, stripe_pattern
 
 
 def film_specimen(

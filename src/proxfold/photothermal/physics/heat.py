@@ -11,7 +11,7 @@ where G is the filmed face's response to an instant, even flash on the front fac
 import numpy as np
 from numpy.typing import ArrayLike
 
-from proxfold.photothermal.plate import Plate
+from proxfold.photothermal.physics.plate import Plate
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 # Below this Fourier number ατ / L² the sum over mirror images converges at once; above it, the sum

@@ -6,7 +6,7 @@ import keras
 import numpy as np
 from keras import ops
 
-from proxfold.compressive.layers import Convolution, Residual, enlarged, fold, unfold
+from proxfold.compressive.ampnet.layers import Convolution, Residual, enlarged, fold, unfold
 from proxfold.core.backend import Tensor, tensor
 
 CELL = 8

@@ -1,0 +1,1 @@
+"""Recovery with a learned denoiser."""

@@ -1,0 +1,1 @@
+"""LEFISTA: its wavelets, its network, its training and its weights."""

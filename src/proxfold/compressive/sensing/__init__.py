@@ -1,0 +1,1 @@
+"""Masks, and the operators that measure an image with them."""

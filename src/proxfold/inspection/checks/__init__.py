@@ -1,0 +1,1 @@
+"""Checks on the data that a method's assumptions hold."""

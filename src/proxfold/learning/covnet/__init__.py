@@ -1,0 +1,1 @@
+"""What the covariance networks of both cases share."""

@@ -1,0 +1,1 @@
+"""Simulated specimens, filmed by a heat solver that no method uses."""
