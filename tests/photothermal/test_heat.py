@@ -61,3 +61,13 @@ def test_an_insulated_plate_is_cold_before_the_pulse_and_keeps_its_heat(plate):
 
 def test_the_maximum_thermogram_is_the_papers(plate):
     assert TIMES[peak_frame(plate, 1280, TIMES)] == pytest.approx(0.165)
+
+
+@FACES
+def test_a_laminate_blurs_as_a_thicker_isotropic_plate_does(plate, geometry):
+    laminate = plate.changed({"geometry": geometry, "anisotropy": 4})
+    stretched = plate.changed({"geometry": geometry, "thickness_mm": 6, "diffusivity_mm2_s": 64})
+    assert laminate.spread_mm == stretched.spread_mm
+    # The same heat warms half the depth twice as much.
+    expected = 2 * mode_gains(stretched, 64, TIMES)
+    np.testing.assert_allclose(mode_gains(laminate, 64, TIMES), expected, rtol=1e-9)

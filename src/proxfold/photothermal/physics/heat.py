@@ -5,7 +5,8 @@ the start of a pulse of length p it appears with the gain
 
     h(k, t) = ∫ G(τ) exp(−αk²τ) dτ,    τ from max(t − p, 0) to t,
 
-where G is the filmed face's response to an instant, even flash on the front face.
+where G is the filmed face's response to an instant, even flash on the front face. The α in the
+exponent is the diffusivity along the plate, and G depends on that through it.
 """
 
 import numpy as np
@@ -22,12 +23,17 @@ _DEPTH_MODES = 64
 
 def mode_gains(plate: Plate, columns: int, times_s: ArrayLike) -> np.ndarray:
     """Return h(k, t) with shape (times, columns). It is zero before the pulse."""
+    return wave_gains(plate, np.pi * np.arange(columns) / (columns * plate.pixel_mm), times_s)
+
+
+def wave_gains(plate: Plate, numbers_per_mm: np.ndarray, times_s: ArrayLike) -> np.ndarray:
+    """Return h(k, t) with shape (times, numbers), for waves that run in any direction."""
     ends = np.maximum(np.atleast_1d(np.asarray(times_s, float)), 0)
     # τ = s² removes the front face's singularity at τ = 0.
     low, high = np.sqrt(np.maximum(ends - plate.pulse_s, 0))[:, None], np.sqrt(ends)[:, None]
     roots = np.maximum(low + (high - low) * (_NODES + 1) / 2, 1e-30)
     weights = (high - low) * _WEIGHTS * roots * _flash_response(plate, roots**2)
-    rates = plate.diffusivity_mm2_s * (np.pi * np.arange(columns) / (columns * plate.pixel_mm)) ** 2
+    rates = plate.lateral_diffusivity_mm2_s * numbers_per_mm**2
     return np.stack(
         [w @ np.exp(-np.outer(s**2, rates)) for w, s in zip(weights, roots, strict=True)]
     )
