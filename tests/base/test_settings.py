@@ -55,3 +55,38 @@ def test_faulty_yaml_is_refused(tmp_path, text, words):
     (tmp_path / "file.yaml").write_text(text)
     with pytest.raises(InputError, match=words):
         read_yaml(tmp_path / "file.yaml")
+
+
+class Sheet(Settings):
+    title: str | None = None
+    span: tuple[int, int] | None = None
+    width_mm: float | None = None
+
+
+def loaded(tmp_path, text, encoding="utf-8"):
+    (tmp_path / "file.yaml").write_text(text, encoding)
+    return Sheet.parse(read_yaml(tmp_path / "file.yaml"), "here")
+
+
+@pytest.mark.parametrize("title", ["0123", "1.10", "4711-22-33", "no", "12:30", "C#7"])
+def test_a_title_stays_as_it_was_typed(tmp_path, title):
+    assert loaded(tmp_path, f"title: {title}  # of the report\n").title == title
+
+
+def test_numbers_are_decimal_whatever_they_start_with(tmp_path):
+    sheet = loaded(tmp_path, "span: [0620, 0625]\nwidth_mm: 010 #wide\ntitle: #none\n")
+    assert sheet == Sheet(span=(620, 625), width_mm=10)
+    with pytest.raises(InputError, match="width_mm: input should be a valid number"):
+        loaded(tmp_path, "width_mm: 1:30")
+
+
+@pytest.mark.parametrize("title", ["Plate #7", "Plate #A7", "Plate # 7", "#7", "4711 #2 left"])
+def test_text_that_a_comment_would_cut_must_be_quoted(tmp_path, title):
+    with pytest.raises(InputError, match=r"title would end at its #.*quotes"):
+        loaded(tmp_path, f"title: {title}\n")
+    assert loaded(tmp_path, f"title: '{title}' #7\n").title == title
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "latin-1"])
+def test_yaml_is_read_as_editors_encode_it(tmp_path, encoding):
+    assert loaded(tmp_path, "title: Prüfung  # at 20 °C\n", encoding).title == "Prüfung"

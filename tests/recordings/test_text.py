@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from proxfold.base.errors import InputError
+from proxfold.recordings.layout import Layout
 from proxfold.recordings.opening import open_recording
+from proxfold.recordings.shots import Shots
 
 IMAGE = np.round(np.random.default_rng(0).normal(5, 10, (5, 6)), 2)
 IRBIS = (
@@ -63,12 +65,28 @@ def test_empty_cells_are_pixels_without_a_value(tmp_path):
         (IRBIS + table(";", image=IMAGE[:4]), "says 6 × 5 pixels, and it holds 6 × 4"),
         ("6,5\n" + table(image=IMAGE[:4]), "says 6 × 5 pixels"),
         (table() + "1,2,#REF!,4,5,6\n", "line 6: '#REF!' is not a number"),
-        ("1.234,5;2.345,6;7,5\n" * 3, "decimals or thousands"),
+        ("1,234;2,345;7,500\n" * 3, "1,234, whose mark could set off decimals or thousands"),
         ("1,234\t987\t1,002\n" * 3, "decimals or thousands"),
         ("Just a note.\n", "no table of numbers"),
-        (table().encode("utf-16").decode("latin-1"), "save it as CSV UTF-8"),
+        ("\0\1\2" * 50, "is not text"),
     ],
 )
 def test_a_table_that_is_unclear_says_why(text, words, tmp_path):
     with pytest.raises(InputError, match=words):
         opened(tmp_path, text)
+
+
+def test_an_empty_row_is_passed_over_between_shots_and_refused_within_an_image(tmp_path):
+    opened(tmp_path, table(image=IMAGE[:2]) + ",,,,,\n" + table(image=IMAGE[2:]))
+    shots = Shots([tmp_path / "frame.csv"], Layout(axes=("shot", "column")))
+    assert len(shots) == 5
+    assert "the first on line 3" in shots.remarks(None)[0]
+    with pytest.raises(InputError, match="line 3 is empty, and could be a spacer or a row"):
+        Shots([tmp_path / "frame.csv"], Layout(axes=("row", "column")))
+
+
+def test_the_key_decimal_settles_numbers_that_are_in_doubt(tmp_path):
+    (tmp_path / "frame.csv").write_text("1,234;2,345;7,500\n" * 3)
+    for decimal, first in (("Point", 1234), ("comma", 1.234)):
+        shots = Shots([tmp_path / "frame.csv"], Layout(axes=("shot", "column"), decimal=decimal))
+        assert shots[0].read(0, 1)[0, 0, 0] == first

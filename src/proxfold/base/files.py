@@ -1,11 +1,13 @@
-"""Writing files whole or not at all, and hashing them."""
+"""Writing a file whole or not at all, and never over one that the user wants to keep."""
 
 import hashlib
 import os
-from collections.abc import Iterator
+import stat
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from proxfold.base.authorship import is_ours
 from proxfold.base.errors import InputError
 
 
@@ -16,13 +18,39 @@ def require_folder(folder: Path) -> None:
         raise InputError(f"{existing}: is not a folder in which results can be written")
 
 
-def require_output(file: Path, *inputs: Path | None) -> None:
-    """Refuse, before any long work, a file that cannot be written or would replace an input."""
-    if file.is_dir():
-        raise InputError(f"{file}: is a folder; --out must name a file")
-    if any(path and path.resolve() == file.resolve() for path in inputs):
-        raise InputError(f"{file}: is an input; choose another name for --out")
+def require_output(
+    file: Path, *inputs: Path | None, force: bool = False, kind: str | None = None
+) -> None:
+    """Refuse, before any long work, a file that cannot be written or must not be replaced.
+
+    Args:
+        file: The one to write.
+        *inputs: Files that are never replaced.
+        force: Allows replacing a file that is read-only, or that proxfold did not write.
+        kind: The name of the archive's format, so that measurements do not replace a model.
+    """
+    require_replaceable(file, inputs, force, lambda: is_ours(file, kind))
     require_folder(file.parent)
+
+
+def require_replaceable(
+    file: Path, inputs: Iterable[Path | None], force: bool, ours: Callable[[], bool]
+) -> None:
+    """Refuse to replace an input, and without ``force`` any file but an earlier result."""
+    if not file.exists():
+        return
+    if not file.is_file():
+        raise InputError(f"{file}: is a folder or a device; --out must name a file")
+    # Links, and file systems that ignore letter case, give one file several names.
+    if any(path and path.exists() and path.samefile(file) for path in inputs):
+        raise InputError(f"{file}: is an input; choose another name for --out")
+    if force:
+        return
+    advice = "choose another name for --out, or give --force to replace it"
+    if not file.stat().st_mode & stat.S_IWUSR:
+        raise InputError(f"{file}: is read-only; {advice}")
+    if not ours():
+        raise InputError(f"{file}: exists, and is not marked as an earlier result; {advice}")
 
 
 @contextmanager

@@ -1,14 +1,20 @@
 """Frozen, validated settings, and one-line messages for those that fail."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, ClassVar, Self, get_args
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from proxfold.base.errors import InputError
+from proxfold.base.text import read_text
+
+_MAX_BYTES = 2**20
+_HASH_AFTER_TEXT = re.compile(r" +#\S| # \d+\s*?[\r\n\0]")
+_HASH_BEFORE_NUMBER = re.compile(r" +#\d")
 
 
 class Settings(BaseModel):
@@ -38,10 +44,14 @@ class Settings(BaseModel):
                 near = difflib.get_close_matches(str(key).lower(), fields, n=1)
                 hint = f"did you mean {near[0]}?" if near else f"known: {', '.join(fields)}"
                 raise ValueError(f"unknown key {key!r} ({hint})")
-            # YAML reads `yes` and `on` as True, which pydantic would take for the number 1.
-            kind = fields[key].annotation
-            if isinstance(value, bool) and bool not in (kind, *get_args(kind)):
+            kinds = (fields[key].annotation, *get_args(fields[key].annotation))
+            # Pydantic would take True for the number 1.
+            if isinstance(value, bool) and bool not in kinds:
                 raise ValueError(f"{key} cannot be {str(value).lower()}")
+            if isinstance(value, _BeforeHash) and (str in kinds or Path in kinds):
+                raise ValueError(
+                    f"{key} would end at its #, which starts a comment; put the text in quotes"
+                )
         return values
 
 
@@ -65,30 +75,44 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
     return result
 
 
-class _UniqueKeyLoader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would keep the last in silence."""
+class _BeforeHash(str):
+    """An unquoted value whose line goes on with ``#7``, which YAML takes for a comment."""
+
+
+class _TextLoader(yaml.SafeLoader):
+    """Leaves every value but null as text, so that ``0620`` and ``1.10`` reach the schema whole."""
+
+    yaml_implicit_resolvers: ClassVar = {
+        first: [(tag, form) for tag, form in resolvers if tag.endswith((":null", ":merge"))]
+        for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
+    }
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        seen = set()
-        for key, _ in node.value:
-            if str(key.value) in seen:
+        seen, cut = set(), {}
+        for key, value in node.value:
+            if str(key.value) in seen:  # PyYAML would keep the last in silence.
                 problem = f"{key.value} is given twice"
                 raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
             seen.add(str(key.value))
-        return super().construct_mapping(node, deep)
+            if isinstance(value, yaml.ScalarNode) and not value.style and value.value != "null":
+                hash_sign = _HASH_AFTER_TEXT if value.value else _HASH_BEFORE_NUMBER
+                if hash_sign.match(value.end_mark.buffer, value.end_mark.pointer):
+                    cut[str(key.value)] = _BeforeHash(value.value)
+        return super().construct_mapping(node, deep) | cut
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
-    """Read a file of ``key: value`` lines."""
+    """Read a file of ``key: value`` lines. Values stay text or None, until settings parse them."""
     try:
-        values = yaml.load(path.read_bytes(), _UniqueKeyLoader)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+        values = yaml.load(read_text(path, _MAX_BYTES), _TextLoader)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{path}{line}: {error.problem}") from None
-    except yaml.YAMLError:
-        raise InputError(f"{path}: not a YAML text file in UTF-8") from None
+    except (yaml.YAMLError, RecursionError, ValueError) as error:
+        cause = error if isinstance(error, InputError) else "is not a YAML text file"
+        raise InputError(f"{path}: {cause}") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path}: expected lines of the form `key: value`")
     return values

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, NonNegativeInt, model_validator
 
+from proxfold.base.decimals import Decimal
 from proxfold.base.settings import Settings
 from proxfold.recordings.recording import Axis
 
@@ -45,6 +46,7 @@ class Layout(Settings):
     Attributes:
         axes: The order of the input's axes. Those that files and folders supply may be left out.
         variable: The array to read from a MATLAB, HDF5 or ``.npz`` file.
+        decimal: The decimal mark of text files, needed only if all their numbers are like 1,234.
         frames: The frames to use of each shot.
         rows: With ``columns``, the region of interest.
         stripes: Their direction in the image. Pixels are averaged along it.
@@ -54,6 +56,7 @@ class Layout(Settings):
 
     axes: tuple[Annotated[Axis, BeforeValidator(_folded)], ...]
     variable: str | None = None
+    decimal: Annotated[Decimal | None, BeforeValidator(_folded)] = None
     frames: Span | None = None
     rows: Span | None = None
     columns: Span | None = None

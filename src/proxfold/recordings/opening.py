@@ -7,6 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from proxfold.base import tables
+from proxfold.base.decimals import Decimal
 from proxfold.base.errors import InputError
 from proxfold.recordings.formats.flir import open_flir
 from proxfold.recordings.formats.hdf5 import open_hdf5
@@ -18,30 +20,32 @@ from proxfold.recordings.formats.text import open_text
 from proxfold.recordings.formats.tiff import open_tiff
 from proxfold.recordings.recording import Index, Recording
 
-TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".asc")
+TEXT_SUFFIXES = tables.SUFFIXES
 _ONE_ARRAY: dict[str, Callable[[Path], Recording]] = {
     ".npy": open_npy,
     ".irb": open_irb,
     ".ptw": open_ptw,
     **dict.fromkeys((".seq", ".fff"), open_flir),
     **dict.fromkeys((".tif", ".tiff"), open_tiff),
-    **dict.fromkeys(TEXT_SUFFIXES, open_text),
 }
 _NAMED_ARRAYS: dict[str, Callable[[Path, str | None], Recording]] = {
     ".npz": open_npz,
     ".mat": open_matlab,
     **dict.fromkeys((".h5", ".hdf5", ".hdf"), open_hdf5),
 }
-SUFFIXES = sorted({*_ONE_ARRAY, *_NAMED_ARRAYS})
+SUFFIXES = sorted({*_ONE_ARRAY, *_NAMED_ARRAYS, *TEXT_SUFFIXES})
 
 
-def open_recording(path: Path, variable: str | None = None) -> Recording:
+def open_recording(
+    path: Path, variable: str | None = None, decimal: Decimal | None = None
+) -> Recording:
     """Open a file by its suffix, in any letter case.
 
     Args:
         path: The file.
         variable: The array to take from a format that names its arrays. Without it, the one with
             the most axes is taken, if there is only one such.
+        decimal: The decimal mark of text, needed only if all its numbers are like 1,234.
     """
     suffix = path.suffix.lower()
     with _naming(path):
@@ -49,6 +53,8 @@ def open_recording(path: Path, variable: str | None = None) -> Recording:
             raise InputError("is empty")
         if suffix in _NAMED_ARRAYS:
             recording = _NAMED_ARRAYS[suffix](path, variable)
+        elif suffix in TEXT_SUFFIXES:
+            recording = open_text(path, decimal)
         elif suffix in _ONE_ARRAY:
             recording = _ONE_ARRAY[suffix](path)
         else:

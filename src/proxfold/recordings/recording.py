@@ -35,6 +35,7 @@ class Recording:
         variable: The array that was chosen, in a format that can hold several.
         decoded: Whether reading has to unpack or convert the values, and is thus slow.
         remarks: What a user should know about how the file was understood.
+        empty_lines: Lines of a table that were passed over, but could be rows without values.
     """
 
     format: str
@@ -47,6 +48,7 @@ class Recording:
     variable: str | None = None
     decoded: bool = False
     remarks: tuple[str, ...] = ()
+    empty_lines: tuple[int, ...] = ()
 
 
 def require_bytes(path: Path, needed: int) -> None:

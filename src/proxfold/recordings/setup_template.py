@@ -18,6 +18,7 @@ def setup_template(summary: Summary) -> str:
         "geometry:  # transmission (camera behind the plate) or reflection",
         f"axes: [{', '.join(axes)}]",
         *([f"variable: {json.dumps(summary.variable)}"] if summary.variable else []),
+        *([f"decimal: {summary.decimal}"] if summary.decimal else []),
         f"frame_rate_hz:{rate}" if video else "time_s:  # from the start of the pulse",
         *(["# pulse_start_s: 0.1  # from the first frame; found from the data if omitted"] * video),
         "# stripes: vertical  # or horizontal",

@@ -42,7 +42,7 @@ class Shots:
         self.layout = layout
         self.listing = inputs if isinstance(inputs, Listing) else list_input(inputs)
         files = self.listing.files
-        self._first = first = open_recording(files[0], layout.variable)
+        self._first = first = open_recording(files[0], layout.variable, layout.decimal)
         self.unit = first.unit
         self._stored = self._stored_axes()
         self._framewise = "frame" in layout.axes and "frame" not in self._stored
@@ -55,8 +55,8 @@ class Shots:
         self._places: list[tuple[list[Path], int]] = []
         for group in self._groups:
             # Text has no header to check, and is parsed only once, when its turn comes.
-            lazy = group[0].suffix.lower() not in TEXT_SUFFIXES or "shot" in self._stored
-            recordings = [self._open(file) for file in group] if lazy else [first]
+            binary = group[0].suffix.lower() not in TEXT_SUFFIXES or "shot" in self._stored
+            recordings = [self._open(file) for file in group] if binary else [self._open(files[0])]
             self._require_frames(group, recordings[0])
             self._places += [(group, number) for number in range(self._shots_in(recordings[0]))]
 
@@ -117,8 +117,15 @@ class Shots:
 
     def _open(self, file: Path) -> Recording:
         """Open a file, which must show the same images in the same unit as the first."""
-        first = self.listing.files[0]
-        recording = self._first if file == first else open_recording(file, self.layout.variable)
+        first, layout = self.listing.files[0], self.layout
+        recording = (
+            self._first if file == first else open_recording(file, layout.variable, layout.decimal)
+        )
+        if recording.empty_lines and self._stored[0] != "shot":
+            raise InputError(
+                f"{file}: line {recording.empty_lines[0]} is empty, and could be a spacer or a "
+                f"{self._stored[0]} without values; delete it, or fill it with NaN"
+            )
         if recording.unit != self.unit:
             raise InputError(f"{file}: is in {recording.unit}, but {first} is in {self.unit}")
         sizes = zip(self._stored, recording.shape, self._first.shape, strict=False)

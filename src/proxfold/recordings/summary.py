@@ -37,6 +37,7 @@ class Summary:
 
     format: str
     variable: str | None
+    decimal: str | None
     files: int
     shape: tuple[int, ...]
     axes: tuple[Axis, ...]
@@ -56,7 +57,10 @@ class Summary:
 
 
 def summarise(
-    path: Path, variable: str | None = None, axes: tuple[str, ...] | None = None
+    path: Path,
+    variable: str | None = None,
+    axes: tuple[str, ...] | None = None,
+    decimal: str | None = None,
 ) -> Summary:
     """Describe a file or a folder.
 
@@ -64,14 +68,16 @@ def summarise(
         path: Any input of ``reconstruct``.
         variable: The array to read, in a file of several.
         axes: Their order; otherwise the format's, or the usual one with a remark.
+        decimal: The decimal mark of text, point or comma.
     """
     listing = list_input([path])
-    first = open_recording(listing.files[0], variable)
+    reading = Layout.parse({"axes": IMAGE, "variable": variable, "decimal": decimal}, "inspect")
+    first = open_recording(listing.files[0], variable, reading.decimal)
     problems = []
     if axes is None:
         axes, doubt = _usual_axes(first, listing)
         problems += [f"{doubt} Set axes if they are not [{', '.join(axes)}]."] if doubt else []
-    layout = Layout.parse({"axes": axes, "variable": variable}, "--axes")
+    layout = Layout.parse(reading.model_dump() | {"axes": axes}, "--axes")
     shots = Shots(listing, layout)
     frames, height, width = shots.shape
     limit = _DECODED_PIXELS if first.decoded else _RAW_PIXELS
@@ -88,6 +94,7 @@ def summarise(
     return Summary(
         format=first.format,
         variable=first.variable,
+        decimal=layout.decimal,
         files=len(listing.files),
         shape=first.shape,
         axes=layout.axes,

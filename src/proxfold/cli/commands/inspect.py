@@ -25,6 +25,9 @@ def inspect(
     axes: Annotated[
         str | None, typer.Option(help="The order of the axes, such as row,column,frame.")
     ] = None,
+    decimal: Annotated[
+        str | None, typer.Option(help="point or comma, for text whose numbers are all like 1,234.")
+    ] = None,
     write_setup: Annotated[
         Path | None, typer.Option(help="Write a set-up file to start from.")
     ] = None,
@@ -38,7 +41,8 @@ def inspect(
         if write_setup.exists():
             raise InputError(f"{write_setup}: exists already, and is not overwritten")
         require_folder(write_setup.parent)
-    summary = summarise(recording, variable, tuple(re.findall(r"\w+", axes)) if axes else None)
+    order = tuple(re.findall(r"\w+", axes)) if axes else None
+    summary = summarise(recording, variable, order, decimal)
     template = setup_template(summary)
     if write_setup:
         with replacing(write_setup) as draft:
