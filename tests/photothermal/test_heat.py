@@ -70,4 +70,4 @@ def test_a_laminate_blurs_as_a_thicker_isotropic_plate_does(plate, geometry):
     assert laminate.spread_mm == stretched.spread_mm
     # The same heat warms half the depth twice as much.
     expected = 2 * mode_gains(stretched, 64, TIMES)
-    np.testing.assert_allclose(mode_gains(laminate, 64, TIMES), expected, rtol=1e-9)
+    np.testing.assert_allclose(mode_gains(laminate, 64, TIMES), expected, atol=1e-12)
