@@ -1,1 +1,8 @@
-"""Unfolded sparse recovery for photothermal super resolution and compressed sensing."""
+"""Unfolded sparse recovery for photothermal super resolution and compressed sensing.
+
+The public names are listed in ``__init__.pyi``. Each is imported when it is first used.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

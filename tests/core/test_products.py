@@ -3,7 +3,7 @@ import pytest
 from scipy.fft import dct, idct
 
 from proxfold.core.backend import array, tensor
-from proxfold.core.products import Fourier, Tiled, Whole, cheapest, tile_shapes
+from proxfold.core.products import Direct, Fourier, Tiled, cheapest, tile_shapes
 
 
 def falling(modes):
@@ -14,7 +14,7 @@ def tiled(gains, positions):
     return Tiled(gains, positions, tile_shapes(gains, positions))
 
 
-@pytest.mark.parametrize("way", [Whole, tiled, Fourier])
+@pytest.mark.parametrize("way", [Direct, tiled, Fourier])
 @pytest.mark.parametrize(
     ("gains", "positions"),
     [(falling(68), 1280), (falling(41), 1277), (np.ones(33), 33), (np.ones(2), 16)],
@@ -29,7 +29,7 @@ def test_each_way_is_scipys_dct_to_rounding(way, gains, positions):
 
 
 @pytest.mark.parametrize(
-    ("modes", "positions", "way"), [(20, 100, Whole), (68, 1280, Tiled), (1000, 1280, Fourier)]
+    ("modes", "positions", "way"), [(20, 100, Direct), (68, 1280, Tiled), (1000, 1280, Fourier)]
 )
 def test_the_way_follows_from_the_band(modes, positions, way):
     assert isinstance(cheapest(falling(modes), positions), way)

@@ -2,14 +2,15 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import keras
 import numpy as np
 from keras import ops
 
-Tensor: TypeAlias = Any
-"""A tensor of the active backend. Keras has no common type for them."""
+from proxfold.core.ops import Tensor
+
+__all__ = ["Tensor", "array", "compiled", "gpu_name", "keras", "ops", "tensor"]
 
 
 def compiled(function: Callable[..., Any], *, fuse: bool = False) -> Callable[..., Any]:
@@ -30,8 +31,13 @@ def compiled(function: Callable[..., Any], *, fuse: bool = False) -> Callable[..
 
 
 def tensor(values: Any) -> Tensor:
-    """Return values as a float32 tensor."""
-    return ops.convert_to_tensor(np.asarray(values, np.float32))
+    """Return values as a float32 tensor, which outlives any graph that is being traced."""
+    if keras.backend.backend() == "jax":
+        from jax import ensure_compile_time_eval as outside_graphs
+    else:
+        from tensorflow import init_scope as outside_graphs  # type: ignore[no-redef]
+    with outside_graphs():
+        return ops.convert_to_tensor(np.asarray(values, np.float32))
 
 
 def array(values: Tensor) -> np.ndarray:

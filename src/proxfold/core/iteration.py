@@ -11,7 +11,7 @@ which of their parameters are learned.
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from proxfold.core.backend import Tensor
+from proxfold.core.ops import Tensor
 
 
 class Step(NamedTuple):
@@ -29,9 +29,18 @@ class Step(NamedTuple):
 
     def __call__(self, current: Tensor, previous: Tensor) -> Tensor:
         """Return the next iterate."""
-        if self.momentum is not None:
-            current = current + self.momentum * (current - previous)
-        return self.shrink(self.descend(current))
+        return self.shrink(self.descend(extrapolate(current, previous, self.momentum)))
+
+
+def extrapolate(current: Tensor, previous: Tensor, momentum: Tensor | None) -> Tensor:
+    """Return z, which lies beyond the current iterate as seen from the previous one."""
+    if momentum is None:
+        return current
+    # Working in place spares NumPy two large temporary arrays.
+    point = current - previous
+    point *= momentum
+    point += current
+    return point
 
 
 def iterates(steps: Iterable[Step], start: Tensor) -> Iterator[Tensor]:

@@ -1,13 +1,12 @@
-"""Linear operators on block-sparse signals of shape (..., block size, positions)."""
+"""Linear operators. Each takes arrays or tensors, with any leading axes."""
 
 from functools import cached_property
 from typing import Protocol
 
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor, tensor
-from proxfold.core.products import cheapest, times_matrix
+from proxfold.core.ops import Constant, Tensor, ops_for, times_matrix
+from proxfold.core.products import cheapest
 
 
 class Operator(Protocol):
@@ -46,27 +45,31 @@ class Blur:
 
 
 class Dense:
-    """A matrix that acts on the whole signal at once.
+    """A real or complex matrix that acts on the whole signal at once.
 
     Args:
-        matrix: Shape (measurements, block size, positions).
+        matrix: Shape (measurements, *signal's shape), such as (M, block size, positions).
     """
 
     def __init__(self, matrix: np.ndarray) -> None:
-        self._flat, self._signal_shape = matrix.reshape(len(matrix), -1), matrix.shape[1:]
-        self._matrix, self._transposed = tensor(self._flat), tensor(self._flat.T)
+        self.matrix = matrix.reshape(len(matrix), -1)
+        self.shape, self.data_shape = matrix.shape[1:], matrix.shape[:1]
+        self._conjugate, self._transposed = Constant(self.matrix.conj()), Constant(self.matrix.T)
 
     @cached_property
     def norm(self) -> float:
         """The largest singular value."""
-        return float(np.linalg.norm(self._flat, 2))
+        return float(np.linalg.norm(self.matrix, 2))
 
     def forward(self, signal: Tensor) -> Tensor:
-        """Map (..., block size, positions) to (..., measurements)."""
-        flat = ops.reshape(signal, (*ops.shape(signal)[:-2], self._flat.shape[1]))
+        """Map (..., *signal's shape) to (..., measurements)."""
+        ops = ops_for(signal)
+        flat = ops.reshape(signal, (*ops.shape(signal)[: -len(self.shape)], self.matrix.shape[1]))
         return times_matrix(flat, self._transposed)
 
     def adjoint(self, data: Tensor) -> Tensor:
-        """Map (..., measurements) to (..., block size, positions)."""
-        flat = times_matrix(data, self._matrix)
-        return ops.reshape(flat, (*ops.shape(data)[:-1], *self._signal_shape))
+        """Map (..., measurements) to (..., *signal's shape)."""
+        ops = ops_for(data)
+        return ops.reshape(
+            times_matrix(data, self._conjugate), (*ops.shape(data)[:-1], *self.shape)
+        )

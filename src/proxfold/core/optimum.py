@@ -1,107 +1,130 @@
-"""The group lasso's optimum: a classical solver's steps, restarted and stopped by their results.
+"""argmin ½‖Ax − y‖² + g(x), to a tolerance."""
 
-    P(x) = ½‖Ax − y‖² + w‖x‖₂,₁ + ½w₂‖x‖²
-
-A solver's threshold λ and ridge λ₂ stand for the weights w = λ‖A‖² / step and w₂ = λ₂‖A‖² / step.
-"""
-
-from typing import NamedTuple
+import warnings
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from keras import ops
+from numpy.typing import ArrayLike
 
-from proxfold.core.backend import Tensor, array, compiled, tensor
+from proxfold.base.errors import InputError
+from proxfold.core.adapters import (
+    MatrixFree,
+    as_operator,
+    check_adjoint,
+    leading_axes,
+    numbers,
+    real_signals,
+)
+from proxfold.core.penalties import Custom, Penalty
+from proxfold.core.proximal_gradient import Optimum, ProximalGradient
 from proxfold.core.solver import Solver
 
-# The gap costs as much as a step.
-_STEPS_PER_CHECK = 10
+TOLERANCE = 1e-4
+STEPS = 20_000
 
 
-class Optimum(NamedTuple):
-    """The result for each set of data.
+class ConvergenceWarning(UserWarning):
+    """``solve`` ended before it could show that it was within its tolerance."""
 
-    Attributes:
-        signal: x, with shape (..., block size, positions).
-        objective: P(x), with shape (...).
-        gap: The duality gap over P(x): the share by which P(x) can at most still fall.
-        steps: How many were taken.
+
+def solve(
+    operator: Any,
+    data: ArrayLike,
+    penalty: Any,
+    *,
+    shape: int | Sequence[int] | None = None,
+    real: bool = False,
+    start: ArrayLike | None = None,
+    tolerance: float = TOLERANCE,
+    steps: int = STEPS,
+) -> np.ndarray:
+    """Return the x that minimises ½‖Ax − y‖² + penalty(x).
+
+    It computes in single precision if the data and the operator both do, and else in double.
+
+    Args:
+        operator: A: a dense or sparse matrix, a SciPy or PyLops operator, a pair of functions
+            ``(forward, adjoint)``, or an object with methods of those names. Real or complex.
+        data: y, or several of them stacked along leading axes.
+        penalty: ``L1``, ``Group``, ``TotalVariation``, ``ElasticNet``, or an object with a method
+            ``prox(values, step)``.
+        shape: Of one signal, such as (height, width) for a matrix on flattened images. Functions
+            need it only for stacked data.
+        real: Hold x real, although A or y is complex.
+        start: The first x, such as the result for a larger weight. By default zero.
+        tolerance: Stop once the objective can fall by no more than this share. With 0, take all
+            the steps.
+        steps: The most steps. To end short of the tolerance gives a ``ConvergenceWarning``.
     """
+    optimum = minimise(
+        operator,
+        data,
+        penalty,
+        shape=shape,
+        real=real,
+        start=start,
+        tolerance=tolerance,
+        steps=steps,
+    )
+    if tolerance and (gap := optimum.gap.max()) > tolerance:
+        remedy = "raise steps=" if optimum.steps == steps else "pass the data as float64"
+        message = f"after {optimum.steps} steps the objective may still fall by {gap:.1e} of itself"
+        warnings.warn(f"{message}; {remedy}, or raise tolerance=", ConvergenceWarning, stacklevel=2)
+    return optimum.signal
 
-    signal: np.ndarray
-    objective: np.ndarray
-    gap: np.ndarray
-    steps: int
+
+def minimise(
+    operator: Any,
+    data: ArrayLike,
+    penalty: Any,
+    *,
+    shape: int | Sequence[int] | None = None,
+    real: bool = False,
+    start: ArrayLike | None = None,
+    tolerance: float = TOLERANCE,
+    steps: int = STEPS,
+) -> Optimum:
+    """Do as ``solve`` does, but return the objective, the gap and the steps too, and never warn."""
+    if not (tolerance >= 0 and isinstance(steps, int | np.integer) and steps > 0):
+        raise InputError(f"need tolerance ≥ 0 and whole steps ≥ 1, got {tolerance} and {steps}")
+    penalty = penalty if isinstance(penalty, Penalty) else Custom(penalty)
+    data = numbers(data, "the data")
+    linear = as_operator(operator, shape, data)
+    sets = leading_axes(data, linear.data_shape, "the data")
+    pull = linear.adjoint(data)
+    if np.iscomplexobj(pull) and (real or penalty.real):
+        data, pull, linear = data.astype(pull.dtype), pull.real, real_signals(linear)
+    data = data.astype(np.result_type(data, pull, linear.forward(pull)), order="C", copy=False)
+    if isinstance(linear, MatrixFree):
+        check_adjoint(linear, data.dtype)
+    first = np.zeros(pull.shape, data.dtype if np.iscomplexobj(pull) else data.real.dtype)
+    if start is not None:
+        first += _checked_start(numbers(start, "start"), first, linear.shape)
+    penalty = penalty.prepared(first, len(linear.shape))
+    independent = min([len(sets), *(first.ndim + axis for axis in penalty.axes)])
+    run = ProximalGradient(linear, data, penalty, first, sets=independent)
+    return run.converge(tolerance, steps)
+
+
+def _checked_start(start: np.ndarray, signals: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    if start.shape not in ((), shape, signals.shape):
+        raise InputError(f"start has the shape {start.shape}, and the result {signals.shape}")
+    return start if np.iscomplexobj(signals) else start.real
 
 
 class Minimiser:
-    """Runs a solver until the duality gap is small, or else to the end of the solver's steps.
+    """Finds the optimum that a classical solver's steps tend to, within the solver's steps.
 
-    Each set's momentum starts anew whenever it points uphill (O'Donoghue and Candès, 2015).
+    A threshold λ and a ridge λ₂ stand for the weights λ‖A‖² / step and λ₂‖A‖² / step.
     """
 
     def __init__(self, solver: Solver) -> None:
         self.solver = solver
-        self._run = compiled(self._loop, fuse=True)
 
     def __call__(
         self, data: np.ndarray, tolerance: float = 1e-3, threshold: float | None = None
     ) -> Optimum:
         """Stop once every set's gap is within the tolerance. In float32 it ends near 1e-6."""
-        level = self.solver.settings.threshold if threshold is None else threshold
-        *results, steps = map(array, self._run(tensor(data), tensor([level, tolerance])))
-        signal, objective, gap = results
-        return Optimum(signal, objective, gap, int(steps))
-
-    def _loop(self, data: Tensor, limits: Tensor) -> Tensor:
-        solver, threshold, tolerance = self.solver, limits[0], limits[1]
-
-        def advance(_: Tensor, state: Tensor) -> Tensor:
-            current, previous, age = state
-            momentum = ops.take(solver.momenta, age)
-            following = solver.step(data, threshold, momentum)(current, previous)
-            move = following - current
-            against = (momentum * (current - previous) - move) * move
-            uphill = ops.sum(against, axis=(-2, -1), keepdims=True) > 0
-            return following, current, ops.where(uphill, 0, age + 1)
-
-        def unfinished(state: Tensor, objective: Tensor, gap: Tensor, steps: Tensor) -> Tensor:
-            return ops.logical_and(steps < solver.settings.steps, ops.any(gap > tolerance))
-
-        def run_and_check(state: Tensor, objective: Tensor, gap: Tensor, steps: Tensor) -> Tensor:
-            last = ops.minimum(steps + _STEPS_PER_CHECK, solver.settings.steps)
-            state = ops.fori_loop(steps, last, advance, state)
-            return state, *self._certify(state[0], data, threshold), last
-
-        zero = ops.zeros_like(solver.operator.adjoint(data))
-        state = zero, zero, ops.zeros_like(zero[..., :1, :1], "int32")
-        unknown = zero[..., 0, 0] + np.inf
-        state, *rest = ops.while_loop(
-            unfinished, run_and_check, (state, unknown, unknown, ops.zeros((), "int32"))
-        )
-        return state[0], *rest
-
-    def _certify(self, signal: Tensor, data: Tensor, threshold: Tensor) -> tuple[Tensor, Tensor]:
-        """Return P(x) and the relative gap, with the residual as the dual point."""
-        operator, settings = self.solver.operator, self.solver.settings
-        weight, ridge = threshold / self.solver.rate, settings.ridge / self.solver.rate
-        sets = signal.shape[:-2]
-
-        def total(values: Tensor) -> Tensor:
-            return ops.sum(ops.reshape(values, (*sets, -1)), axis=-1)
-
-        residual = data - operator.forward(signal)
-        pull = operator.adjoint(residual)
-        pulls, norms = _norms(ops.relu(pull) if settings.nonnegative else pull), _norms(signal)
-        misfit, overlap = total(residual**2) / 2, total(residual * data)
-        objective = misfit + total(weight * norms + ridge / 2 * norms**2)
-        if ridge:
-            dual = overlap - misfit - total(ops.relu(pulls - weight) ** 2) / (2 * ridge)
-        else:
-            strongest = ops.max(pulls, axis=-1)
-            scale = ops.where(strongest > weight, weight / strongest, 1)
-            dual = scale * overlap - scale**2 * misfit
-        return objective, ops.divide_no_nan(objective - dual, objective)
-
-
-def _norms(signal: Tensor) -> Tensor:
-    return ops.sqrt(ops.sum(ops.square(signal), axis=-2))
+        run = self.solver.start(data, threshold, adaptive=True)
+        return run.converge(tolerance, self.solver.settings.steps)

@@ -2,16 +2,15 @@
 
 They agree to float32's rounding, and differ in what they cost for each of the N positions:
 
-    Whole      Q multiplications
+    Direct     Q multiplications
     Tiled      R (1 + Q / W), for tiles of W positions that R shapes describe
     Fourier    in proportion to log N, whatever Q
 """
 
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor, tensor
 from proxfold.core.cosine import cosine_basis
+from proxfold.core.ops import Constant, Tensor, ops_for, times_matrix
 
 # Measured, in multiplications for each position that a large matrix product does in the same time.
 _FOURIER_COST = 220
@@ -22,13 +21,7 @@ _LANES = 8
 _NEGLIGIBLE = 1e-17
 
 
-def times_matrix(values: Tensor, matrix: Tensor) -> Tensor:
-    """Multiply along the last axis, in one product for all leading axes together."""
-    product = ops.matmul(ops.reshape(values, (-1, matrix.shape[0])), matrix)
-    return ops.reshape(product, (*ops.shape(values)[:-1], matrix.shape[1]))
-
-
-class Whole:
+class Direct:
     """One Q × N product."""
 
     def __init__(self, gains: np.ndarray, positions: int) -> None:
@@ -55,7 +48,7 @@ class Tiled:
     """
 
     def __init__(self, gains: np.ndarray, positions: int, shapes: np.ndarray) -> None:
-        self._positions, self._width = positions, shapes.shape[1]
+        self._positions, (self._rank, self._width) = positions, shapes.shape
         self._tiles = -(-positions // self._width)
         within = _waves(gains, positions, np.arange(self._width) + 0.5) @ shapes.T
         starts = _waves(np.ones(len(gains)), positions, self._width * np.arange(self._tiles))
@@ -67,17 +60,19 @@ class Tiled:
 
     def forward(self, signal: Tensor) -> Tensor:
         """Map (..., N) to (..., Q)."""
+        ops = ops_for(signal)
         leading = ops.shape(signal)[:-1]
         if excess := self._tiles * self._width - self._positions:
             signal = ops.pad(signal, [(0, 0)] * len(leading) + [(0, excess)])
-        weights = ops.matmul(ops.reshape(signal, (-1, self._width)), self._shapes_transposed)
-        weights = ops.reshape(weights, (*leading, self._matrix.shape[1]))
+        weights = times_matrix(ops.reshape(signal, (-1, self._width)), self._shapes_transposed)
+        weights = ops.reshape(weights, (*leading, self._tiles * self._rank))
         return times_matrix(weights, self._transposed)
 
     def adjoint(self, data: Tensor) -> Tensor:
         """Map (..., Q) to (..., N)."""
-        weights = ops.reshape(times_matrix(data, self._matrix), (-1, self._shapes.shape[0]))
-        signal = ops.matmul(weights, self._shapes)
+        ops = ops_for(data)
+        weights = ops.reshape(times_matrix(data, self._matrix), (-1, self._rank))
+        signal = times_matrix(weights, self._shapes)
         signal = ops.reshape(signal, (*ops.shape(data)[:-1], self._tiles * self._width))
         return signal[..., : self._positions]
 
@@ -89,31 +84,31 @@ class Fourier:
         self._positions, self._modes = positions, len(gains)
         gains = np.where(np.abs(gains) < _NEGLIGIBLE, 0, gains) * _scales(len(gains), positions)
         turns = _waves(gains, positions, np.array([0.5]))[:, 0]
-        self._turns = tensor(turns.real), tensor(turns.imag)
+        self._turns = turns.real.astype(np.float32), turns.imag.astype(np.float32)
         # The inverse transform divides by its length, and counts each mode but the first twice.
         turns *= positions * np.where(np.arange(len(gains)), 1, 2)
-        self._returns = tensor(turns.real), tensor(turns.imag)
+        self._returns = turns.real.astype(np.float32), turns.imag.astype(np.float32)
 
     def forward(self, signal: Tensor) -> Tensor:
         """Map (..., N) to (..., Q)."""
         real, imaginary = (
-            part[..., : self._modes] for part in ops.rfft(signal, 2 * self._positions)
+            part[..., : self._modes] for part in ops_for(signal).rfft(signal, 2 * self._positions)
         )
         return real * self._turns[0] + imaginary * self._turns[1]
 
     def adjoint(self, data: Tensor) -> Tensor:
         """Map (..., Q) to (..., N)."""
         spectrum = tuple(data * part for part in self._returns)
-        return ops.irfft(spectrum, 2 * self._positions)[..., : self._positions]
+        return ops_for(data).irfft(spectrum, 2 * self._positions)[..., : self._positions]
 
 
-def cheapest(gains: np.ndarray, positions: int) -> Whole | Tiled | Fourier:
+def cheapest(gains: np.ndarray, positions: int) -> Direct | Tiled | Fourier:
     """Return the way that suits these gains and this number of positions."""
     shapes = tile_shapes(gains, positions)
     tiled_cost = len(shapes) * (1 + len(gains) / shapes.shape[1]) + _TILING_COST
     if min(tiled_cost, len(gains)) > _FOURIER_COST:
         return Fourier(gains, positions)
-    return Tiled(gains, positions, shapes) if tiled_cost < len(gains) else Whole(gains, positions)
+    return Tiled(gains, positions, shapes) if tiled_cost < len(gains) else Direct(gains, positions)
 
 
 def tile_shapes(gains: np.ndarray, positions: int) -> np.ndarray:
@@ -138,7 +133,7 @@ def _scales(modes: int, positions: int) -> np.ndarray:
     return np.sqrt(np.where(np.arange(modes), 2, 1) / positions)
 
 
-def _both_ways(matrix: np.ndarray) -> tuple[Tensor, Tensor]:
+def _both_ways(matrix: np.ndarray) -> tuple[Constant, Constant]:
     """Return the matrix and its transpose, each laid out in rows."""
-    matrix = np.where(np.abs(matrix) < _NEGLIGIBLE, 0, matrix)
-    return tensor(matrix), tensor(matrix.T)
+    matrix = np.where(np.abs(matrix) < _NEGLIGIBLE, 0, matrix).astype(np.float32)
+    return Constant(matrix), Constant(np.ascontiguousarray(matrix.T))

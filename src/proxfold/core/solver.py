@@ -1,72 +1,66 @@
-"""The classical solvers: the shared iteration with the same parts in every step."""
+"""The papers' classical solvers, which take a fixed number of steps of a fixed length."""
 
-import itertools
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor, array, compiled, tensor
 from proxfold.core.classical import Classical
-from proxfold.core.iteration import Step
-from proxfold.core.momentum import fista_momenta
 from proxfold.core.operators import Operator
-from proxfold.core.shrinkage import block_soft
+from proxfold.core.penalties import Group
+from proxfold.core.proximal_gradient import ProximalGradient
 
 
 class Solver:
-    """Runs one classical method on one operator, compiled once for each shape of data.
+    """Runs one classical method on one operator, in single precision.
+
+    Algorithm 1's step is x ← η_λ(x − 2γ Aᵀ(Ax − y)), on signals of (..., block size, positions).
 
     Attributes:
         rate: The step's length, 2γ.
-        momenta: FISTA's α for each step.
     """
 
     def __init__(self, operator: Operator, settings: Classical) -> None:
         self.operator, self.settings = operator, settings
-        self.rate = settings.step / operator.norm**2
-        self.momenta = tensor(fista_momenta(settings.steps))
-        self._start = compiled(lambda data: ops.zeros_like(operator.adjoint(data)))
-        self._advance = compiled(self._loop, fuse=True)
+        self.rate = settings.step / float(operator.norm) ** 2
 
     def __call__(self, data: np.ndarray, threshold: float | None = None) -> np.ndarray:
         """Return the last iterate, with another threshold than the settings' if one is given."""
-        return next(self.iterates(data, [self.settings.steps], threshold))
+        return self.start(data, threshold).advance(self.settings.steps)
 
     def iterates(
         self, data: np.ndarray, counts: Iterable[int], threshold: float | None = None
     ) -> Iterator[np.ndarray]:
         """Yield the iterate after each of these rising numbers of steps, starting from zero."""
-        y = tensor(data)
-        level = tensor(self.settings.threshold if threshold is None else threshold)
-        state = (self._start(y),) * 2
-        for first, last in itertools.pairwise([0, *counts]):
-            if not first <= last <= self.settings.steps:
+        run = self.start(data, threshold)
+        for count in counts:
+            if not run.steps <= count <= self.settings.steps:
                 raise ValueError(f"counts must rise, and end by step {self.settings.steps}")
-            state = self._advance(state, y, level, np.array([first, last], np.int32))
-            yield array(state[0])
+            yield run.advance(count - run.steps)
 
-    def step(self, data: Tensor, threshold: Tensor, momentum: Tensor) -> Step:
-        """Return Algorithm 1's step, x ← η_λ(x − 2γ Aᵀ(Ax − y)), or one of its variants."""
-        operator, settings = self.operator, self.settings
-        return Step(
-            descend=lambda x: x - operator.adjoint(self.rate * (operator.forward(x) - data)),
-            shrink=lambda x: block_soft(x, threshold, settings.ridge or None, settings.nonnegative),
-            momentum=momentum if settings.accelerated else None,
+    def start(
+        self, data: np.ndarray, threshold: float | None = None, adaptive: bool = False
+    ) -> ProximalGradient:
+        """Return the iteration at x = 0. An adaptive one has the same optimum."""
+        settings, data = self.settings, np.asarray(data)
+        pull = np.asarray(self.operator.adjoint(data.astype(_single(data))))
+        kind = _single(pull)
+        start, level = (
+            np.zeros(pull.shape, kind),
+            settings.threshold if threshold is None else threshold,
+        )
+        penalty = Group(
+            level / self.rate, ridge=settings.ridge / self.rate, nonnegative=settings.nonnegative
+        )
+        return ProximalGradient(
+            self.operator,
+            np.ascontiguousarray(data, np.result_type(_single(data), kind)),
+            penalty.prepared(start, 2),
+            start,
+            sets=start.ndim - 2,
+            rate=None if adaptive else self.rate,
+            accelerated=settings.accelerated,
         )
 
-    def _loop(self, state: Tensor, data: Tensor, threshold: Tensor, span: Tensor) -> Tensor:
-        def advance(index: Tensor, state: Tensor) -> Tensor:
-            step = self.step(data, threshold, self.momenta[index])
-            # Without momentum, carrying the previous iterate along would only cost a copy.
-            return step(*state), state[0 if self.settings.accelerated else 1]
 
-        def advance_twice(pair: Tensor, state: Tensor) -> Tensor:
-            return advance(span[0] + 2 * pair + 1, advance(span[0] + 2 * pair, state))
-
-        if not self.settings.accelerated:
-            return ops.fori_loop(span[0], span[1], advance, state)
-        # After two steps each iterate is back in its own buffer, so that neither is copied.
-        pairs = (span[1] - span[0]) // 2
-        state = ops.fori_loop(0, pairs, advance_twice, state)
-        return ops.fori_loop(span[0] + 2 * pairs, span[1], advance, state)
+def _single(values: np.ndarray) -> type:
+    return np.complex64 if np.iscomplexobj(values) else np.float32

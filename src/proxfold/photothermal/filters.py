@@ -7,7 +7,7 @@ from keras import ops
 
 from proxfold.core.backend import Tensor, tensor
 from proxfold.core.cosine import cosine_basis
-from proxfold.core.operators import times_matrix
+from proxfold.core.ops import times_matrix
 from proxfold.learning.parameter import Parameter
 from proxfold.learning.unfolded import Descent
 

@@ -1,0 +1,9 @@
+from .base.errors import DivergenceError as DivergenceError
+from .base.errors import InputError as InputError
+from .core.optimum import ConvergenceWarning as ConvergenceWarning
+from .core.optimum import minimise as minimise
+from .core.optimum import solve as solve
+from .core.penalties import L1 as L1
+from .core.penalties import ElasticNet as ElasticNet
+from .core.penalties import Group as Group
+from .core.total_variation import TotalVariation as TotalVariation
