@@ -1,147 +1,146 @@
-"""The pattern and the calls, placed on the camera's whole image."""
+"""The three verdicts on a plate: defect, sound, or not inspected."""
 
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import get_args
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from proxfold.base.errors import InputError
-from proxfold.core.classical import ClassicalName
-from proxfold.inspection.evidence import Evidence
+from proxfold.inspection.areas import covered, moved, rectangles
+from proxfold.inspection.evidence import FLAW_COLUMNS, Evidence
 from proxfold.inspection.setup import Setup
-from proxfold.learning.model_file import ModelFile
-from proxfold.photothermal.calls import Defect
-from proxfold.photothermal.reconstruct import (
-    DEFAULT_METHOD,
-    FALLBACK_METHOD,
-    Reconstruction,
-    reconstruct,
-)
-from proxfold.recordings.gaps import runs
+from proxfold.inspection.surface import AREA, DEFECT_COLUMNS, Absorption, Reason, Surface
 
-_SPAN = ["left_mm", "right_mm"]
+MIN_INSPECTED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
 class Findings:
-    """Positions count across the stripes, from the edge of the stored image.
+    """What is in none of the three tables is sound.
+
+    Lengths count from the edge of the stored image: left and right across the stripes, top and
+    bottom along them.
 
     Attributes:
         method: The one that ran, if any did.
-        span_mm: The ends of the region of interest.
+        span_mm: The left and right ends of the region of interest.
+        along_mm: Its top and bottom.
+        positions_mm: Of the pattern's values.
         pattern: Empty if the heat model does not hold.
-        map: The pattern of each band of rows, NaN where unknown; None without bands.
-        defects: With the columns of ``photothermal.calls.Defect``.
-        partial: Stretches in which only some bands of rows show a defect.
-        not_inspected: Stretches that are not known to be sound. Without calls, the whole region.
-        reason: Why there are no calls, if so.
-        withheld: Whether calls were asked for, and could not be made.
+        threshold: The pattern is a probability, and calls are made above this. None if it is not.
+        map: The pattern in equal bands of rows, NaN where not inspected; None for a single row.
+        absorption: Where the method measures it.
+        tables: The method's other results, by name.
+        defects: With ``DEFECT_COLUMNS``.
+        flaws: With ``FLAW_COLUMNS``. They are not inspected for defects.
+        inside_examined: Whether flaws were looked for.
+        not_inspected: Rectangles that do not overlap, each with its ``reason``.
+        inspected_share: Of the region's area: what is sound, a defect or a flaw.
+        reason: Why there is no result, if so.
+        withheld: Whether calls were asked for, and there is no result.
     """
 
     method: str | None
     span_mm: tuple[float, float]
+    along_mm: tuple[float, float]
     positions_mm: np.ndarray
     pattern: np.ndarray
+    threshold: float | None
     map: np.ndarray | None
+    absorption: Absorption | None
+    tables: dict[str, pd.DataFrame]
     defects: pd.DataFrame
-    partial: pd.DataFrame
+    flaws: pd.DataFrame
+    inside_examined: bool
     not_inspected: pd.DataFrame
+    inspected_share: float
     reason: str | None
     withheld: bool
 
     @property
     def verdict(self) -> str:
-        """The result in one sentence."""
-        if self.reason:
-            return "No calls were made."
-        count, partial = len(self.defects), len(self.partial)
-        found = "1 defect was" if count == 1 else f"{count or 'No'} defects were"
-        return f"{found} found{f', and {partial} more in only some of the rows' * bool(partial)}."
+        """The result in one line."""
+        # Rounding must not turn a part into the whole.
+        share = f"{int(100 * self.inspected_share + 1e-6)}% of the region was inspected"
+        flaws = f"{_counted(len(self.flaws), 'flaw')} found inside."
+        if self.reason and self.defects.empty:
+            opening = "No result: the plate was not inspected"
+            if self.inspected_share:
+                opening = f"No result: only {share}"
+            return f"{opening}. {flaws}" if len(self.flaws) else f"{opening}."
+        inside = flaws if self.inside_examined else "The inside was not examined."
+        return f"{_counted(len(self.defects), 'defect')} found. {inside} {share}."
 
 
-def require_method(method: str | None, model: Path | None) -> None:
-    """Refuse a mistyped method or an unreadable model before a long reduction, not after it."""
-    known = (DEFAULT_METHOD, *get_args(ClassicalName))
-    if model:
-        ModelFile.load(model)
-    elif method and method.lower() not in known:
-        raise InputError(f"method {method!r} is not one of {', '.join(known)}; others need --model")
-
-
-def find_defects(
-    evidence: Evidence, setup: Setup, method: str | None, model: Path | None
-) -> Findings:
-    """Reconstruct, unless the evidence shows that the heat model does not hold."""
-    origin = setup.origin(setup.across) * setup.pixel_mm
-    span = (origin, origin + evidence.thermograms.shape[1] * setup.pixel_mm)
-    nothing = Findings(
-        method=None,
-        span_mm=span,
-        positions_mm=np.zeros(0),
-        pattern=np.zeros(0),
-        map=None,
-        defects=pd.DataFrame(columns=Defect._fields),
-        partial=pd.DataFrame(columns=_SPAN),
-        not_inspected=pd.DataFrame([span], columns=_SPAN),
-        reason=evidence.objection,
-        withheld=True,
-    )
-    if evidence.objection or evidence.measurement is None:
-        return nothing
-    result = reconstruct(evidence.measurement, method, model, evidence.bands)
-    patterns = replace(
-        nothing,
-        method=result.method,
-        positions_mm=result.positions_mm + origin,
-        pattern=result.pattern,
-        map=np.stack([_known(band) for band in result.bands]) if result.bands else None,
-    )
-    if result.calls is None:
-        reason = str(result.no_calls)
-        fell_back = result.method == FALLBACK_METHOD and (method or "").lower() != FALLBACK_METHOD
-        reason = f"The recording is {reason}." if fell_back else f"The method {reason}."
-        return replace(patterns, reason=reason, withheld=fell_back)
-    defects = pd.DataFrame(result.calls.defects, columns=Defect._fields, dtype=float)
-    defects[[name for name in defects if name.startswith(("left", "right"))]] += origin
-    partial = _partial(result, setup.pixel_mm)
-    unknown = sorted([*result.calls.not_inspected_mm, *partial])
-    return replace(
-        patterns,
-        defects=defects,
-        partial=pd.DataFrame(partial, columns=_SPAN, dtype=float) + origin,
-        not_inspected=pd.DataFrame(_merged(unknown), columns=_SPAN, dtype=float) + origin,
-        reason=None,
-        withheld=False,
+def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
+    """Lay the masks, the margins and the flaws over a method's result."""
+    shape, pixel_mm = evidence.picture.shape, setup.pixel_mm
+    height_mm, width_mm = np.multiply(shape, pixel_mm).tolist()
+    left_mm, top_mm = (setup.origin(axis) * pixel_mm for axis in (setup.across, setup.along))
+    flaws = evidence.cooling.flaws if evidence.cooling else pd.DataFrame(columns=FLAW_COLUMNS)
+    defects = _whole(surface.defects, height_mm)
+    called = covered(defects, shape, pixel_mm)
+    doubts = {reason: flags & ~called for reason, flags in surface.doubts.items()}
+    for reason, flags in evidence.doubts.items():
+        doubts[reason] = doubts.get(reason, False) | flags
+    if surface.no_calls:
+        doubts = {Reason.NO_RESULT: np.ones(shape, bool)}
+    not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
+    share = 0.0 if surface.no_calls else float(np.mean(~unknown | covered(flaws, shape, pixel_mm)))
+    reason = surface.no_calls or _too_little(share, not_inspected)
+    return Findings(
+        method=surface.method,
+        span_mm=(left_mm, left_mm + width_mm),
+        along_mm=(top_mm, top_mm + height_mm),
+        positions_mm=left_mm + (np.arange(len(surface.pattern)) + 0.5) * pixel_mm,
+        pattern=surface.pattern,
+        threshold=surface.threshold,
+        map=surface.map if surface.no_calls else _blanked(surface.map, unknown),
+        absorption=surface.absorption,
+        tables=surface.tables,
+        defects=moved(defects, left_mm, top_mm),
+        flaws=moved(flaws, left_mm, top_mm),
+        inside_examined=evidence.cooling is not None,
+        not_inspected=moved(not_inspected, left_mm, top_mm),
+        inspected_share=share,
+        reason=reason,
+        withheld=surface.withheld if surface.no_calls else bool(reason),
     )
 
 
-def _known(band: Reconstruction) -> np.ndarray:
-    """Return a band's pattern with NaN where no light fell, for a map that must not look sound."""
-    dark = np.zeros(len(band.pattern), bool)
-    for left, right in band.calls.not_inspected_mm if band.calls else ():
-        dark |= (left <= band.positions_mm) & (band.positions_mm <= right)
-    return np.where(dark & (band.pattern < 0.5), np.nan, band.pattern)
+def _whole(defects: pd.DataFrame, height_mm: float) -> pd.DataFrame:
+    """Return the defects with every column, the standard ones first."""
+    others = [name for name in defects.columns if name not in DEFECT_COLUMNS]
+    defects = defects.reindex(columns=[*DEFECT_COLUMNS, *others])
+    return defects.fillna({"top_mm": 0.0, "bottom_mm": height_mm})
 
 
-def _partial(result: Reconstruction, pixel_mm: float) -> list[tuple[float, float]]:
-    """Find defects that the mean over all rows hides, because they cross only a few of them."""
-    positions, flags = result.positions_mm, np.zeros(len(result.positions_mm), bool)
-    whole = result.calls.defects if result.calls else ()
-    for band in result.bands:
-        for defect in band.calls.defects if band.calls else ():
-            if not any(defect.left_mm < d.right_mm and d.left_mm < defect.right_mm for d in whole):
-                flags |= (defect.left_mm <= positions) & (positions <= defect.right_mm)
-    return [(left, right) for left, right in (runs(flags) * pixel_mm).tolist()]
+def _by_reason(
+    doubts: dict[Reason, np.ndarray], shape: tuple[int, ...], pixel_mm: float
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Return the rectangles, each pixel under its first reason, and the flags of them all."""
+    unknown, tables = np.zeros(shape, bool), []
+    for reason in Reason:
+        flags = doubts.get(reason, False) & ~unknown
+        tables.append(rectangles(flags, pixel_mm).assign(reason=str(reason)))
+        unknown |= flags
+    return pd.concat(tables, ignore_index=True), unknown
 
 
-def _merged(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    """Join sorted spans that overlap."""
-    merged: list[tuple[float, float]] = []
-    for left, right in spans:
-        if merged and left <= merged[-1][1]:
-            left, last = merged.pop()
-            right = max(right, last)
-        merged.append((left, right))
-    return merged
+def _too_little(share: float, not_inspected: pd.DataFrame) -> str | None:
+    if share >= MIN_INSPECTED_SHARE:
+        return None
+    left, right, top, bottom = (not_inspected[name] for name in AREA)
+    most = ((right - left) * (bottom - top)).groupby(not_inspected["reason"]).sum().idxmax()
+    return f"Less than a tenth of the region could be inspected. The main reason: {most}."
+
+
+def _blanked(values: np.ndarray | None, unknown: np.ndarray) -> np.ndarray | None:
+    """Return a map with NaN where most of a band was not inspected, lest it look sound."""
+    if values is None:
+        return None
+    shares = np.stack([rows.mean(axis=0) for rows in np.array_split(unknown, len(values))])
+    return np.where(shares > 0.5, np.nan, values)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun} was" if count == 1 else f"{count or 'No'} {noun}s were"

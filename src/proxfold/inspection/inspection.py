@@ -4,17 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from multiprocessing.pool import ThreadPool
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 from scipy import fft
 
+from proxfold.base.errors import InputError
 from proxfold.base.files import sha256_of
+from proxfold.core.classical import ClassicalName
+from proxfold.inspection.blind import find_blind
 from proxfold.inspection.evidence import Evidence
-from proxfold.inspection.findings import Findings, find_defects, require_method
+from proxfold.inspection.findings import Findings, judge
 from proxfold.inspection.measuring import measure_video
 from proxfold.inspection.progress import tracked
 from proxfold.inspection.setup import Setup
+from proxfold.inspection.surface import Surface
 from proxfold.inspection.thermograms import measure_thermograms
+from proxfold.learning.model_file import ModelFile
+from proxfold.photothermal.reconstruct import DEFAULT_METHOD
 from proxfold.recordings.shots import Shots
 
 
@@ -24,7 +31,7 @@ class Inspection:
 
     Attributes:
         shots: The input.
-        hashes: The SHA-256 of each file of the input, and of a model that was given.
+        hashes: The SHA-256 of each file of the input, of the light and of a model.
     """
 
     setup: Setup
@@ -53,13 +60,30 @@ def inspect_plate(
         method: As for ``photothermal.reconstruct``.
         model: A trained model's file.
     """
-    require_method(method, model)
+    _require_method(method, model)
     shots = Shots(inputs, setup)
-    files = [*shots.listing.files, *([model] if model else [])]
+    light = setup.light.files if setup.light else []
+    files = [*shots.listing.files, *light, *([model] if model else [])]
     # Hashing takes longer than the reduction, so it runs beside all else.
     with ThreadPool(1) as pool:
         digests = pool.imap(sha256_of, files)
         evidence = (measure_video if setup.is_video else measure_thermograms)(shots, setup)
-        findings = find_defects(evidence, setup, method, model)
+        findings = judge(_surface(evidence, setup, method, model), evidence, setup)
         hashes = dict(zip(files, tracked(digests, len(files), "Hashing files"), strict=True))
     return Inspection(setup, shots, hashes, evidence, findings)
+
+
+def _require_method(method: str | None, model: Path | None) -> None:
+    """Refuse a mistyped method or an unreadable model before a long reduction, not after it."""
+    known = (DEFAULT_METHOD, *get_args(ClassicalName))
+    if model:
+        ModelFile.load(model)
+    elif method and method.lower() not in known:
+        raise InputError(f"method {method!r} is not one of {', '.join(known)}; others need --model")
+
+
+def _surface(evidence: Evidence, setup: Setup, method: str | None, model: Path | None) -> Surface:
+    """Reconstruct, unless the evidence shows that the heat model does not hold."""
+    if evidence.objection:
+        return Surface(None, no_calls=evidence.objection)
+    return find_blind(evidence, setup, method, model)

@@ -7,10 +7,12 @@ from proxfold.inspection.checks.agreement import Agreement, check_course
 from proxfold.inspection.checks.course import Course, fit_course
 from proxfold.inspection.checks.edges import edge_objection
 from proxfold.inspection.checks.marks import Marks, find_marks
-from proxfold.inspection.evidence import Evidence, Repair
+from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.filtering import MatchedFilter
 from proxfold.inspection.progress import tracked
-from proxfold.inspection.rows import band_edges_mm, mean_of_bands, repairs_of
+from proxfold.inspection.repairs import dropped_shots, faulty_pixels, repairs_of, unmeasured
+from proxfold.inspection.rereading import Rereading
+from proxfold.inspection.rows import band_edges_mm, mean_of_bands
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import ReducedVideo, reduced_video
 from proxfold.photothermal.measurement import Measurement
@@ -53,19 +55,31 @@ def measure_video(shots: Shots, setup: Setup) -> Evidence:
 
     strays = [name for name, stray in zip(video.names, agreement.strays, strict=True) if stray]
     lost = {"too few sound frames": video.dropped + unfit, "another course in time": strays}
-    notes += [f"Dropped for {why}: {'; '.join(names)}." for why, names in lost.items() if names]
+    used = ~agreement.strays & [name not in unfit for name in video.names]
+    tally, numbers, kept = video.reducer.tally, np.array(video.numbers), video.course.kept
+    sources = np.where(kept, np.arange(kept.shape[1]), -1)
     bands = modes.shape[1] if modes.size else 0
     return Evidence(
         measurement=measurement(mean_of_bands(modes, video.reducer)) if bands else None,
         bands=[measurement(modes[:, band]) for band in range(bands) if bands > 1],
         band_edges_mm=band_edges_mm(video.reducer, setup),
+        rereading=Rereading(
+            shots,
+            numbers[used],
+            sources[used],
+            faulty_pixels(tally) | marks.flags,
+            setup.widest_gap,
+        ),
         thermograms=thermograms,
+        thermogram_shots=numbers,
+        picture_shot=int(numbers[thermograms.sum(axis=1).argmax()]),
+        doubts=unmeasured(tally, marks.flags),
         thermogram_time_s=float(times_s[peak]),
         picture=_picture(shots, video, thermograms, peak),
         repairs=[
-            *repairs_of(video.reducer),
+            *repairs_of(tally, setup),
             marks.repair,
-            *(Repair(f"shots with {why}", len(names), "dropped") for why, names in lost.items()),
+            *(dropped_shots(why, names) for why, names in lost.items()),
         ],
         notes=notes + marks.notes,
         agreement=agreement,

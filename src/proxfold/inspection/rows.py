@@ -3,7 +3,6 @@
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.evidence import Repair
 from proxfold.inspection.setup import Setup
 from proxfold.photothermal.measurement import MAX_COLUMNS, MAX_SHOTS, MIN_COLUMNS
 from proxfold.recordings.reduction import Reducer
@@ -49,9 +48,3 @@ def band_edges_mm(reducer: Reducer, setup: Setup) -> np.ndarray:
     """Return the bands' borders along the stripes, from the edge of the stored image."""
     edges = [*(band.rows.start for band in reducer.bands), reducer.bands[-1].rows.stop]
     return (np.array(edges) + setup.origin(setup.along)) * setup.pixel_mm
-
-
-def repairs_of(reducer: Reducer) -> list[Repair]:
-    """Return all that the reducer has counted."""
-    counts = reducer.tally.counts()
-    return [Repair(fault.value[0], count, fault.value[1]) for fault, count in counts.items()]

@@ -7,6 +7,7 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field, PositiveFloat, model_validator
 
 from proxfold.base.settings import read_yaml
+from proxfold.inspection.light.description import Light
 from proxfold.inspection.materials import DIFFUSIVITIES_MM2_S
 from proxfold.photothermal.physics.plate import Plate
 from proxfold.recordings.layout import Layout
@@ -21,6 +22,8 @@ class Setup(Plate, Layout):
         ambient: What the thermograms would read without a pulse; 0 if they are rises.
         frame_rate_hz: Of video.
         pulse_start_s: From a video's first stored frame; found from the data if omitted.
+        contrast: A defect absorbs at least this many times more, or less, than sound metal.
+        light: Where each shot's light was meant to fall, if that is known.
         title: Of the report.
         simulated: Whether the report must say that the data are simulated.
     """
@@ -32,13 +35,16 @@ class Setup(Plate, Layout):
     ambient: float | None = None
     frame_rate_hz: float | None = Field(default=None, ge=0.01, le=1e6)
     pulse_start_s: float | None = None
+    contrast: float = Field(default=1.5, gt=1, le=100)
+    light: Light | None = None
     title: str | None = Field(default=None, max_length=200)
     simulated: bool = False
 
     @classmethod
     def load(cls, path: Path) -> Self:
         """Read and validate a set-up file."""
-        return cls.parse(read_yaml(path), path)
+        setup = cls.parse(read_yaml(path), path)
+        return setup.model_copy(update={"light": setup.light and setup.light.beside(path.parent)})
 
     @property
     def plate(self) -> Plate:
@@ -65,7 +71,7 @@ class Setup(Plate, Layout):
         """The most pixels across the stripes that may be interpolated."""
         # The heated face shows far finer detail than the rear face.
         share = 1 / 3 if self.geometry == "transmission" else 1 / 12
-        return max(int(share * self.thickness_mm / self.pixel_mm), 2)
+        return max(int(share * self.spread_mm / self.pixel_mm), 2)
 
     @model_validator(mode="before")
     @classmethod

@@ -9,7 +9,9 @@ from proxfold.inspection.checks.edges import edge_objection
 from proxfold.inspection.checks.marks import find_marks
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.progress import tracked
-from proxfold.inspection.rows import band_edges_mm, mean_of_bands, reducer_for, repairs_of
+from proxfold.inspection.repairs import faulty_pixels, repairs_of, unmeasured
+from proxfold.inspection.rereading import Rereading
+from proxfold.inspection.rows import band_edges_mm, mean_of_bands, reducer_for
 from proxfold.inspection.setup import Setup
 from proxfold.photothermal.measurement import Measurement
 from proxfold.recordings.reduction import Reducer
@@ -42,15 +44,20 @@ def measure_thermograms(shots: Shots, setup: Setup) -> Evidence:
     marks.remove(rise)
     lines = [mean_of_bands(rise, reducer), *(rise.swapaxes(0, 1) if rise.shape[1] > 1 else [])]
     whole, *bands = (Measurement.of_thermograms(line, setup.plate, time_s) for line in lines)
-    strongest = shots[numbers[thermograms.sum(axis=1).argmax()]]
+    strongest, tally = int(numbers[thermograms.sum(axis=1).argmax()]), reducer.tally
+    faulty, sources = faulty_pixels(tally) | marks.flags, np.zeros((len(numbers), 1), int)
     return Evidence(
         measurement=whole,
         bands=bands,
         band_edges_mm=band_edges_mm(reducer, setup),
+        rereading=Rereading(shots, numbers, sources, faulty, setup.widest_gap, ambient),
         thermograms=thermograms,
+        thermogram_shots=numbers,
+        picture_shot=strongest,
+        doubts=unmeasured(tally, marks.flags),
         thermogram_time_s=time_s,
-        picture=strongest.read(0, 1)[0].astype(float) - ambient,
-        repairs=[*repairs_of(reducer), marks.repair],
+        picture=shots[strongest].read(0, 1)[0].astype(float) - ambient,
+        repairs=[*repairs_of(tally, setup), marks.repair],
         notes=marks.notes,
         objection=edge_objection(profile, setup, since_s) or marks.objection,
     )

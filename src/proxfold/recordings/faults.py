@@ -1,6 +1,6 @@
 """The faults of raw video, and a tally of those that were repaired or dropped."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from enum import Enum
 from typing import Any
 
@@ -23,19 +23,26 @@ class Fault(Enum):
 
 
 class Tally:
-    """Counts each faulty frame, and each faulty pixel or position once however often it fails."""
+    """Counts each faulty frame, and each faulty pixel or position once however often it fails.
+
+    Attributes:
+        shot: The name of the shot that is being reduced.
+        frames: The faulty ones by kind, as their shot's name and their number in it.
+        pixels: Flags on the image, by kind.
+    """
 
     def __init__(self, image: tuple[int, ...]) -> None:
-        self._frames: Counter[Fault] = Counter()
-        self._pixels: dict[Fault, np.ndarray] = defaultdict(lambda: np.zeros(image, bool))
+        self.shot = ""
+        self.frames: dict[Fault, list[tuple[str, int]]] = defaultdict(list)
+        self.pixels: dict[Fault, np.ndarray] = defaultdict(lambda: np.zeros(image, bool))
 
-    def add_frames(self, fault: Fault, count: int | np.integer) -> None:
-        """Count frames."""
-        self._frames[fault] += int(count)
+    def add_frames(self, fault: Fault, flags: np.ndarray, first: int = 0) -> None:
+        """Note the flagged frames of the present shot, where the flags start at ``first``."""
+        self.frames[fault] += [(self.shot, first + int(n)) for n in np.flatnonzero(flags)]
 
     def add_pixels(self, fault: Fault, index: Any) -> None:
         """Mark the pixels at an index into the image."""
-        self._pixels[fault][index] = True
+        self.pixels[fault][index] = True
 
     def add_positions(self, fault: Fault, flags: np.ndarray) -> None:
         """Mark positions across the stripes."""
@@ -43,5 +50,5 @@ class Tally:
 
     def counts(self) -> dict[Fault, int]:
         """Return the count of every kind, in a fixed order."""
-        pixels = {fault: np.count_nonzero(marks) for fault, marks in self._pixels.items()}
-        return {fault: int(pixels.get(fault, self._frames[fault])) for fault in Fault}
+        pixels = {fault: np.count_nonzero(marks) for fault, marks in self.pixels.items()}
+        return {fault: int(pixels.get(fault, len(self.frames[fault]))) for fault in Fault}

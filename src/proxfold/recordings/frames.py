@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from proxfold.recordings.faults import Fault, Tally
+from proxfold.recordings.faults import Fault
 from proxfold.recordings.readings import Scale
 
 _GRID = (6, 64)
@@ -17,17 +17,16 @@ def grid_of(frames: np.ndarray) -> np.ndarray:
     return frames[:, rows // 2 :: rows, columns // 2 :: columns].reshape(len(frames), -1)
 
 
-def sound_frames(
-    frames: np.ndarray, grid: np.ndarray, previous: np.ndarray | None, scale: Scale, tally: Tally
-) -> np.ndarray:
-    """Tell which frames to keep.
+def faulty_frames(
+    frames: np.ndarray, grid: np.ndarray, previous: np.ndarray | None, scale: Scale
+) -> dict[Fault, np.ndarray]:
+    """Flag the frames to drop, by their fault.
 
     Args:
         frames: (frames, rows, columns).
         grid: Their ``grid_of``.
         previous: The frame before the first.
         scale: Of the camera.
-        tally: Learns of the others.
     """
     unread = scale.unread(grid).mean(axis=1)
     # A frame is blank if it shows one value, or if much more of it is missing than of the best.
@@ -40,6 +39,4 @@ def sound_frames(
     for number in np.flatnonzero(np.append(previous is not None, repeats) & ~blank):
         before = frames[number - 1] if number else previous
         frozen[number] = np.array_equal(frames[number], np.asarray(before), equal_nan=True)
-    tally.add_frames(Fault.BLANK, blank.sum())
-    tally.add_frames(Fault.FROZEN, frozen.sum())
-    return ~(blank | frozen)
+    return {Fault.BLANK: blank, Fault.FROZEN: frozen}

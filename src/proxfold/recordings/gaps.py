@@ -36,7 +36,7 @@ def fill_gaps(means: np.ndarray, kept: np.ndarray, widest: int, tally: Tally) ->
         wide = np.isnan(means[whole.argmax()])
         for band, column in np.argwhere(wide & ~wide.all(axis=0)):
             means[:, band, column] = means[:, ~wide[:, column], column].mean(axis=1)
-    tally.add_frames(Fault.PATCHY, np.count_nonzero(kept & ~whole))
+    tally.add_frames(Fault.PATCHY, kept & ~whole)
     tally.add_positions(Fault.FILLED, lasting.any(axis=0))
     return whole
 

@@ -10,7 +10,7 @@ import numpy as np
 from proxfold.base.errors import InputError
 from proxfold.recordings.bands import band_mean
 from proxfold.recordings.faults import Fault, Tally
-from proxfold.recordings.frames import grid_of, sound_frames
+from proxfold.recordings.frames import faulty_frames, grid_of
 from proxfold.recordings.gaps import fill_gaps, runs
 from proxfold.recordings.layout import Layout
 from proxfold.recordings.readings import Scale
@@ -69,7 +69,7 @@ class Reducer:
             frames: Their number.
             ambient: The level from which the rise is counted, in place of the first frame.
         """
-        image = self._image
+        image, self.tally.shot = self._image, shot.name
         rise = np.zeros((frames, len(self.bands), image[1]), np.float32)
         kept = np.zeros(frames, bool)
         reference = None if ambient is None else np.full(image, ambient, np.float32)
@@ -78,7 +78,10 @@ class Reducer:
             chunk = _frame_by_frame(shot.read(start, stop))
             grid = grid_of(chunk)
             scale = Scale.of(grid if ambient is None else np.array(ambient))
-            sound = np.flatnonzero(sound_frames(chunk, grid, previous, scale, self.tally))
+            faulty = faulty_frames(chunk, grid, previous, scale)
+            for fault, flags in faulty.items():
+                self.tally.add_frames(fault, flags, start)
+            sound = np.flatnonzero(~np.logical_or.reduce(list(faulty.values())))
             previous = chunk[-1].copy("K") if stop < frames else None
             if sound.size:
                 scale = Scale(scale.zero_is_missing, self._ceiling)

@@ -41,7 +41,7 @@ def detrended(values: np.ndarray, kept: np.ndarray) -> np.ndarray:
 def low_modes(lines: np.ndarray, plate: Plate) -> np.ndarray:
     """Return the modes that a ``Course`` needs, of lines with shape (..., positions)."""
     width_mm = lines.shape[-1] * plate.pixel_mm
-    count = int(np.clip(_FINEST_KL * width_mm / (np.pi * plate.thickness_mm), 4, _MOST_MODES))
+    count = int(np.clip(_FINEST_KL * width_mm / (np.pi * plate.spread_mm), 4, _MOST_MODES))
     return fft.dct(lines, norm="ortho")[..., :count].copy()
 
 

@@ -18,11 +18,11 @@ def edge_objection(profile: np.ndarray, setup: Setup, since_pulse_s: float) -> s
         since_pulse_s: From the end of the pulse to the first of those frames.
     """
     # Over the length that heat has spread, the rise at an insulated end is an even function.
-    spread_mm = np.sqrt(2 * setup.diffusivity_mm2_s * max(since_pulse_s, 0))
+    spread_mm = np.sqrt(2 * setup.lateral_diffusivity_mm2_s * max(since_pulse_s, 0))
     reach = min(int(spread_mm / setup.pixel_mm), len(profile) // 2)
     if reach < 8:
         return None
-    x = (np.arange(reach) + 0.5) * setup.pixel_mm / setup.thickness_mm
+    x = (np.arange(reach) + 0.5) * setup.pixel_mm / setup.spread_mm
     design = x[:, None] ** [1, 0, 2, 4]
     ends = ("left", "right") if setup.stripes == "vertical" else ("top", "bottom")
     for end, values in zip(ends, (profile[:reach], profile[::-1][:reach]), strict=True):

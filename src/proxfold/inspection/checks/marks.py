@@ -10,6 +10,7 @@ import numpy as np
 from scipy import ndimage
 
 from proxfold.inspection.evidence import Repair
+from proxfold.inspection.repairs import stretches
 from proxfold.inspection.setup import Setup
 from proxfold.recordings.gaps import bridge, runs
 
@@ -39,7 +40,12 @@ class Marks:
     @property
     def repair(self) -> Repair:
         """Their line in the count of repairs."""
-        return Repair("marks outside the masks", len(self.spans), "interpolated")
+        return Repair(
+            "marks outside the masks",
+            len(self.spans),
+            "interpolated",
+            tuple(stretches(self.flags, self.setup)),
+        )
 
     @property
     def notes(self) -> list[str]:
@@ -75,9 +81,9 @@ def find_marks(profile: np.ndarray, setup: Setup, since_pulse_s: float) -> Marks
         since_pulse_s: From the end of the pulse to the first of those frames.
     """
     flags = np.zeros(len(profile), bool)
-    finest = np.sqrt(_DECAY / (setup.diffusivity_mm2_s * max(since_pulse_s, 1e-12)))
+    finest = np.sqrt(_DECAY / (setup.lateral_diffusivity_mm2_s * max(since_pulse_s, 1e-12)))
     count = int(finest * len(profile) * setup.pixel_mm / np.pi) + 2
-    if finest * setup.thickness_mm > _FINEST_KL or count > len(profile) / 4:
+    if finest * setup.spread_mm > _FINEST_KL or count > len(profile) / 4:
         return Marks(flags, setup)
     x = (np.arange(len(profile)) + 0.5) / len(profile)
     # The powers allow for heat that flows out of the region at its edges.

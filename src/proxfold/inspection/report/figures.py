@@ -39,7 +39,7 @@ def _pattern(findings: Findings) -> Figure:
         place = {"transform": axes.get_xaxis_transform(), "ha": "center", "va": "bottom"}
         axes.text((left + right) / 2, 1, str(number), fontsize=8, **place)
     if not findings.reason:
-        for left, right in findings.not_inspected.values:
+        for left, right in findings.not_inspected[["left_mm", "right_mm"]].values:
             axes.axvspan(left, right, facecolor=unseen)
         keys = [
             Patch(label="defect", facecolor=call),
@@ -57,6 +57,7 @@ def _map(inspection: Inspection, values: np.ndarray) -> Figure:
         inspection.setup,
         inspection.findings,
     )
+    edges = np.linspace(*findings.along_mm, len(values) + 1)
     across = np.linspace(*findings.span_mm, values.shape[1] + 1)
     mesh = axes.pcolormesh(across, edges, values, cmap="cividis", vmin=0, vmax=1)
     axes.set_facecolor(_UNSEEN)

@@ -38,7 +38,7 @@ class HeatSolver:
         ]
         spread = np.arcsinh(np.sqrt(sum(np.ix_(*curvatures))) * plate.thickness_mm)
         table = np.linspace(0, spread.max() + 1e-6, _TABLE_POINTS)
-        rates = plate.diffusivity_mm2_s * (np.sinh(table) / plate.thickness_mm) ** 2
+        rates = plate.lateral_diffusivity_mm2_s * (np.sinh(table) / plate.thickness_mm) ** 2
         responses = _face_temperatures(plate, rates, np.atleast_1d(times_s))
         self._responses = np.stack(
             [CubicSpline(table, row)(spread).astype(np.float32) for row in responses]
