@@ -63,7 +63,9 @@ def _places(tally: Tally, fault: Fault, setup: Setup) -> Iterator[str]:
         yield from stretches(tally.pixels[fault][0], setup)
     elif fault in tally.pixels:
         flags = tally.pixels[fault] if setup.stripes == "vertical" else tally.pixels[fault].T
-        for row, column in np.argwhere(flags) + (setup.origin("row"), setup.origin("column")):
+        for row, column in np.add(
+            np.argwhere(flags), (setup.origin("row"), setup.origin("column"))
+        ):
             yield f"row {row}, column {column}"
     elif setup.is_video:
         for shot, frame in tally.frames[fault]:
