@@ -5,14 +5,14 @@ from scipy import linalg
 
 from proxfold.compressive.ampnet import tiles
 from proxfold.compressive.ampnet.denoiser import Denoiser
-from proxfold.compressive.ampnet.training import train_denoiser
+from proxfold.compressive.ampnet.numpy_ops import NUMPY
+from proxfold.compressive.ampnet.training import TrainableDenoiser, train_denoiser
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import SHIPPED
 from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.quality import blocking_db, psnr_db
 from proxfold.compressive.recovery import recover
 from proxfold.compressive.schedules import DenoiserTraining
-from proxfold.core.backend import compiled
 from proxfold.learning.model_file import ModelFile
 
 RATES = [0.02, 0.1, 0.5, 0.9, 1]
@@ -22,10 +22,7 @@ pytestmark = pytest.mark.xdist_group("ampnet")
 
 @pytest.fixture(scope="module")
 def denoise():
-    model = ModelFile.load(SHIPPED["ampnet"])
-    network = Denoiser(model.settings["widths"])
-    model.restore(network)
-    whole = compiled(lambda noisy, sigma: network.denoise(noisy, sigma)[1])
+    whole = Denoiser.from_file(ModelFile.load(SHIPPED["ampnet"]))
     return lambda noisy, sigma: tiles.in_tiles(whole, noisy, np.full_like(noisy, sigma), view=3)
 
 
@@ -38,6 +35,16 @@ def _gain_over_linear(image, measured, method):
     return psnr_db(image, recover(measured, method)) - psnr_db(
         image, recover(measured, "linear_mmse")
     )
+
+
+def test_numpy_applies_the_denoiser_as_keras_does(noisy):
+    model = ModelFile.load(SHIPPED["ampnet"])
+    network = TrainableDenoiser(model.settings["widths"])
+    network.set_weights(model.weights)
+    inputs = noisy[None, :48, :64, None], 0.05 + 0.1 * noisy[None, 48:, :64, None] ** 2
+    ours = np.concatenate(Denoiser.from_file(model)(NUMPY, *inputs), axis=-1)
+    assert ours.dtype == np.float32
+    np.testing.assert_allclose(ours, np.asarray(network(inputs))[..., 1:], atol=2e-5)
 
 
 def test_the_denoiser_works_in_any_unit(denoise, noisy):

@@ -3,44 +3,59 @@
 Features have the shape (batch, height, width, channels).
 """
 
-import keras
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias
+
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor
+Ops: TypeAlias = Any
+"""``keras.ops`` to train the denoiser, or ``numpy_ops.NUMPY`` to apply it."""
+Values: TypeAlias = Any
+"""An array or a tensor, as suits the operations."""
 
 
-class Convolution(keras.Layer):
+class Weight(NamedTuple):
+    """The shape of a weight, and the normal distribution from which training starts it."""
+
+    shape: tuple[int, ...]
+    mean: float = 0.0
+    spread: float = 0.0
+
+
+Weights: TypeAlias = Callable[[Weight], Values]
+"""Supplies each weight in turn: a new variable, or the next array of a model file."""
+
+
+class Convolution:
     """A convolution whose kernel is kept as a matrix, which is the form that Muon optimises."""
 
-    def __init__(self, inputs: int, outputs: int, size: int = 3, gain: float = 1.0) -> None:
-        super().__init__()
-        self._shape = (size, size, inputs, outputs)
-        spread = keras.initializers.RandomNormal(stddev=gain / np.sqrt(size * size * inputs))
-        self.kernel = self.add_weight(shape=(size * size * inputs, outputs), initializer=spread)
-        self.bias = self.add_weight(shape=(outputs,), initializer="zeros")
-        self.built = True
+    def __init__(
+        self, weights: Weights, inputs: int, outputs: int, size: int = 3, gain: float = 1.0
+    ) -> None:
+        self._shape, taps = (size, size, inputs, outputs), size * size * inputs
+        self.kernel = weights(Weight((taps, outputs), spread=gain / np.sqrt(taps)))
+        self.bias = weights(Weight((outputs,)))
 
-    def call(self, features: Tensor) -> Tensor:
+    def __call__(self, ops: Ops, features: Values) -> Values:
         """Convolve, keeping the size."""
-        return ops.conv(features, ops.reshape(self.kernel, self._shape), padding="same") + self.bias
+        result = ops.conv(features, ops.reshape(self.kernel, self._shape), padding="same")
+        result += self.bias
+        return result
 
 
-class Residual(keras.Layer):
+class Residual:
     """Two convolutions around a rectifier, added to their input."""
 
-    def __init__(self, width: int) -> None:
-        super().__init__()
-        self.first = Convolution(width, width, gain=1.4)
-        self.second = Convolution(width, width, gain=0.2)
-        self.built = True
+    def __init__(self, weights: Weights, width: int) -> None:
+        self.first = Convolution(weights, width, width, gain=1.4)
+        self.second = Convolution(weights, width, width, gain=0.2)
 
-    def call(self, features: Tensor) -> Tensor:
+    def __call__(self, ops: Ops, features: Values) -> Values:
         """Return the corrected features."""
-        return features + self.second(ops.relu(self.first(features)))
+        return features + self.second(ops, ops.relu(self.first(ops, features)))
 
 
-def fold(image: Tensor, factor: int) -> Tensor:
+def fold(ops: Ops, image: Values, factor: int) -> Values:
     """Move squares of pixels into channels."""
     _, height, width, channels = image.shape
     rows, columns = height // factor, width // factor
@@ -49,7 +64,7 @@ def fold(image: Tensor, factor: int) -> Tensor:
     return ops.reshape(squares, (-1, rows, columns, factor**2 * channels))
 
 
-def unfold(features: Tensor, factor: int) -> Tensor:
+def unfold(ops: Ops, features: Values, factor: int) -> Values:
     """Undo ``fold``."""
     _, rows, columns, channels = features.shape
     squares = ops.reshape(features, (-1, columns, factor, channels // factor))
@@ -57,6 +72,6 @@ def unfold(features: Tensor, factor: int) -> Tensor:
     return ops.reshape(squares, (-1, rows * factor, columns * factor, channels // factor**2))
 
 
-def enlarged(image: Tensor, factor: int) -> Tensor:
+def enlarged(ops: Ops, image: Values, factor: int) -> Values:
     """Interpolate an image to a multiple of its size."""
     return ops.image.resize(image, (image.shape[1] * factor, image.shape[2] * factor))

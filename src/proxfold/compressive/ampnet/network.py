@@ -14,13 +14,11 @@ from scipy import ndimage
 
 from proxfold.base.progress import Progress
 from proxfold.compressive.ampnet.denoiser import Denoiser
-from proxfold.compressive.ampnet.tiles import in_tiles
+from proxfold.compressive.ampnet.tiles import Denoise, in_tiles
 from proxfold.compressive.baselines import linear
 from proxfold.compressive.methods import Ampnet
-from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.compressive.sensing.blocks import BlockSensing, join, split
 from proxfold.compressive.sensing.sensor import Sensor
-from proxfold.core.backend import compiled
 from proxfold.learning.model_file import ModelFile
 
 _LEAST_SIGMA = 1e-6
@@ -32,10 +30,8 @@ class MessagePassing:
     """Holds a compiled denoiser, and recovers images with it."""
 
     def __init__(self, model: ModelFile) -> None:
-        network = Denoiser(DenoiserTraining.parse(model.settings, model.source).widths)
-        model.restore(network)
-        self._spectral = compiled(network.spectral.call)
-        self._whole = compiled(lambda noisy, sigma: network.denoise(noisy, sigma)[1])
+        self._whole = Denoiser.from_file(model)
+        self._spectral = self._whole.spectral
 
     def recover(
         self,
@@ -49,7 +45,9 @@ class MessagePassing:
         sensing, side = BlockSensing.of(sensor.matrix), sensor.side
         ratio = linear.noise_ratio(sensor, values, noise)
         estimator, later = linear.natural_estimator(sensor, ratio), _error_estimator(sensor, ratio)
-        denoisers = [self._spectral] * settings.warm_up + [self._whole] * settings.iterations
+        denoisers: list[Denoise] = [self._spectral] * settings.warm_up + [
+            self._whole
+        ] * settings.iterations
         extrinsic, mean = np.zeros((2, len(values), side**2), np.float32)
         progress = Progress()
         for index, denoise in enumerate(denoisers):

@@ -1,20 +1,21 @@
-"""Runs the denoiser over an image of any size, in overlapping tiles of one shape."""
+"""Runs the denoiser over an image of any size, in overlapping tiles."""
 
 import itertools
 from collections.abc import Callable
 
 import numpy as np
 
+from proxfold.compressive.ampnet.layers import Ops
+from proxfold.compressive.ampnet.numpy_ops import NUMPY
 from proxfold.compressive.ampnet.spectral import CELL, Denoised
-from proxfold.core.backend import Tensor, array, tensor
 
 TILE = 640
 HALO = 24
 
+Denoise = Callable[[Ops, np.ndarray, np.ndarray], Denoised]
 
-def in_tiles(
-    denoise: Callable[[Tensor, Tensor], Denoised], noisy: np.ndarray, sigma: np.ndarray, view: int
-) -> Denoised:
+
+def in_tiles(denoise: Denoise, noisy: np.ndarray, sigma: np.ndarray, view: int) -> Denoised:
     """Denoise arrays of shape (height, width).
 
     Args:
@@ -29,13 +30,13 @@ def in_tiles(
         (shift, -length % CELL + CELL - shift)
         for shift, length in zip(shifts, noisy.shape, strict=True)
     ]
-    inputs = [np.pad(image[flip], margins, "symmetric") for image in (noisy, sigma)]
+    inputs = [np.pad(image[flip], margins, "symmetric") for image in np.float32([noisy, sigma])]
     outputs = [np.empty_like(image) for image in inputs]
     for down, across in itertools.product(*map(_spans, inputs[0].shape)):
         read, write, keep = zip(down, across, strict=True)
-        results = denoise(*(tensor(image[read][None, :, :, None]) for image in inputs))
+        results = denoise(NUMPY, *(image[read][None, :, :, None] for image in inputs))
         for output, result in zip(outputs, results, strict=True):
-            output[write] = array(result)[0, :, :, 0][keep]
+            output[write] = result[0, :, :, 0][keep]
     inner = tuple(slice(before, -after) for before, after in margins)
     return Denoised(*(output[inner][flip] for output in outputs))
 

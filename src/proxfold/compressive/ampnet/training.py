@@ -10,6 +10,7 @@ from keras import ops
 from proxfold.base.streams import stream
 from proxfold.compressive.ampnet import dead_leaves
 from proxfold.compressive.ampnet.denoiser import Denoiser
+from proxfold.compressive.ampnet.layers import Weight
 from proxfold.compressive.crops import Crops, detail
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.core.backend import Tensor
@@ -20,6 +21,25 @@ SIDE = 64
 SCALES = (1.0, 0.8, 0.64, 0.5, 0.35)
 
 
+class TrainableDenoiser(keras.Model):
+    """The denoiser with Keras's variables for its weights."""
+
+    def __init__(self, widths: tuple[int, int, int]) -> None:
+        super().__init__()
+        self.denoiser = Denoiser(self._variable, widths)
+        self.built = True
+
+    def call(self, inputs: tuple[Tensor, Tensor]) -> Tensor:
+        """Return, as channels, all that training scores: both images and the last divergence."""
+        rough = self.denoiser.spectral(ops, *inputs)
+        final = self.denoiser.refine(ops, *inputs, rough)
+        return ops.concatenate([rough.image, final.image, final.divergence], axis=-1)
+
+    def _variable(self, weight: Weight) -> keras.Variable:
+        start = keras.initializers.RandomNormal(weight.mean, weight.spread)
+        return self.add_weight(weight.shape, start, name=f"weight{len(self.weights)}")
+
+
 def train_denoiser(
     photographs: Sequence[np.ndarray],
     settings: DenoiserTraining,
@@ -28,7 +48,7 @@ def train_denoiser(
 ) -> ModelFile:
     """Return a denoiser trained on grey photographs with values from 0 to 1."""
     keras.utils.set_random_seed(int(stream(seed, "weights").integers(2**31)))
-    network = Denoiser(settings.widths)
+    network = TrainableDenoiser(settings.widths)
     network.compile(_optimizer(settings, network), _loss, jit_compile=False)
     natural = Crops(photographs, SIDE, SCALES)
     fillings = Crops(photographs, dead_leaves.PATCH, SCALES)
@@ -74,7 +94,7 @@ def _loss(targets: Tensor, outputs: Tensor) -> Tensor:
     return ops.sqrt(means[0]) + 0.15 * ops.sqrt(means[1]) + 0.02 * means[2]
 
 
-def _optimizer(settings: DenoiserTraining, network: Denoiser) -> keras.Optimizer:
+def _optimizer(settings: DenoiserTraining, network: TrainableDenoiser) -> keras.Optimizer:
     """Return Muon, which orthogonalises the steps of the hidden kernels."""
     return keras.optimizers.Muon(
         _TwoSlopes(settings),
@@ -83,7 +103,7 @@ def _optimizer(settings: DenoiserTraining, network: Denoiser) -> keras.Optimizer
         adam_weight_decay=None,
         adam_beta_2=0.99,
         ns_steps=4,
-        exclude_layers=[f"{network.tail.name}/"],
+        exclude_layers=[network.denoiser.tail.kernel.path],
         global_clipnorm=1.0,
     )
 
