@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -65,3 +67,18 @@ def test_a_failed_write_leaves_the_old_file_alone(path):
 def test_streams_repeat_and_differ_by_seed_name_and_index():
     keys = [(1, "test", 0), (2, "test", 0), (1, "training", 0), (1, "test", 1), (1, "test")]
     assert len({stream(*key).random() for key in keys + keys}) == len(keys)
+
+
+def test_declared_shapes_can_be_refused_before_any_array_is_read(tmp_path):
+    header = np.frombuffer(b'{"format": "sample", "version": 2}', np.uint8)
+    np.savez_compressed(tmp_path / "file.npz", header=header, values=np.zeros((5000, 4000), "u1"))
+
+    def refuse(header, shapes):
+        raise InputError(f"{header} {shapes}")
+
+    tracemalloc.start()
+    with pytest.raises(InputError, match=r"'version': 2.*'values': \(5000, 4000\)"):
+        FORMAT.load(tmp_path / "file.npz", refuse)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 2**21

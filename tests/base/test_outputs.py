@@ -17,6 +17,9 @@ def write(path, software):
             Format("sample", 1).save(path, {}, {"values": PIXELS})
         else:
             np.savez(path, header=PIXELS)
+    elif path.suffix == ".npy":
+        np.save(path, PIXELS)
+        path.write_bytes(path.read_bytes() + software.encode())
     elif path.suffix == ".tif":
         tifffile.imwrite(path, PIXELS.astype(float), software=software)
     else:
@@ -26,7 +29,7 @@ def write(path, software):
     return path
 
 
-@pytest.mark.parametrize("name", ["a.npz", "a.tif", "a.png", "a.jpg"])
+@pytest.mark.parametrize("name", ["a.npz", "a.npy", "a.tif", "a.png", "a.jpg"])
 def test_only_an_earlier_result_is_replaced_without_force(tmp_path, name):
     require_output(write(tmp_path / name, "proxfold"))
     with pytest.raises(InputError, match=r"not marked as an earlier result.*--force"):

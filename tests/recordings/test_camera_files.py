@@ -98,6 +98,13 @@ READINGS = {
         (-79.3551, 2573, 230.2589),
         {(0, 1, 4): 3.3986, (0, 4, 1): 23.7686, (0, 2000, 2): 32.3885},
     ),
+    # Read by flirpy from the JPEG's segments, which proxfold gives to flyr.
+    "flir_radiometric.jpg": (
+        (1, 480, 640),
+        "°C",
+        (22.7353, 35.25, 28.2584),
+        probes(22.8976, 23.4809, (0, 473, 620), 28.9201),
+    ),
     "pythermondt_source1_v73.mat": THERMONDT,
     "pythermondt_expected1.hdf5": THERMONDT,
 }
@@ -143,3 +150,17 @@ def test_two_frame_rates_are_both_shown_and_neither_is_taken(
 def test_a_table_is_not_taken_for_frames(shared, proxfold):
     summary = inspected(proxfold, shared("cameras/table_v5_SRun4c50s.mat"))
     assert any("looks like a table" in problem for problem in summary["problems"])
+
+
+@pytest.mark.parametrize(
+    ("name", "shape"),
+    [
+        ("cameras/flir_sample.csq", [8, 768, 1024]),
+        ("cameras/cell_array_of_frames.mat", [105, 120, 60]),
+        ("cases/workspace_with_string.mat", [12, 20, 24]),
+        ("cases/pythermondt_after_lut.hdf5", [20, 24, 12]),
+        ("cases/two_series.tif", [12, 20, 24]),
+    ],
+)
+def test_all_frames_are_found(name, shape, shared, proxfold):
+    assert inspected(proxfold, shared(name))["shape"] == shape

@@ -1,11 +1,13 @@
 import struct
 import sys
+from unittest.mock import Mock
 
 import h5py
 import numpy as np
 import pytest
 import scipy.io
 import tifffile
+from PIL import Image
 
 from proxfold.base.errors import InputError
 from proxfold.recordings.opening import open_recording
@@ -104,7 +106,7 @@ def test_flir_counts_follow_plancks_law(tmp_path):
 
 def test_flir_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
     writers.flir(tmp_path / "a.seq", VIDEO)
-    monkeypatch.setitem(sys.modules, "flirpy.io", None)
+    monkeypatch.setitem(sys.modules, "flirpy.io.fff", None)
     with pytest.raises(InputError, match="optional extra `flir`"):
         open_recording(tmp_path / "a.seq")
 
@@ -116,8 +118,8 @@ def test_flir_without_its_extra_says_what_to_install(tmp_path, monkeypatch):
         ("a.irb", lambda path: writers.irb(path, VIDEO[0], images=2), "sequences"),
         ("a.irb", lambda path: writers.irb(path, VIDEO[0], kind=b"IRBIS 3"), "'IRBIS 3'"),
         ("a.ptw", lambda path: writers.ptw(path, VIDEO, version=b"3.00"), "version '3.00'"),
-        ("a.seq", lambda path: writers.flir(path, VIDEO, subtype=3), "compressed"),
-        ("a.csq", lambda path: writers.flir(path, VIDEO), "'.csq' files are not read"),
+        ("a.seq", lambda path: writers.flir(path, VIDEO, subtype=3), "in PNG"),
+        ("a.jpg", lambda path: Image.new("L", (8, 8)).save(path), "export CSV or radiometric"),
         ("a.tif", lambda path: tifffile.imwrite(path, np.zeros((8, 8, 3), "u1")), "colour"),
         ("a.npy", lambda path: np.save(path, np.array([{}, {}])), "not real numbers"),
         ("a.mat", lambda path: scipy.io.savemat(path, {"a": 1j * VIDEO}), "not real numbers"),
@@ -163,3 +165,53 @@ def test_an_array_that_must_be_loaded_whole_has_a_limit(tmp_path, monkeypatch):
     np.savez(tmp_path / "a.npz", VIDEO)
     with pytest.raises(InputError, match="save one file per shot"):
         open_recording(tmp_path / "a.npz")
+
+
+def test_packed_flir_frames_read_like_plain_ones(tmp_path):
+    writers.flir(tmp_path / "a.seq", VIDEO)
+    writers.flir(tmp_path / "a.csq", VIDEO, subtype=4)
+    np.testing.assert_array_equal(everything(tmp_path / "a.csq"), everything(tmp_path / "a.seq"))
+
+
+def test_a_matlab_object_beside_the_video_is_passed_over(tmp_path):
+    scipy.io.savemat(tmp_path / "a.mat", {"video": VIDEO})
+    data = (tmp_path / "a.mat").read_bytes()
+    names = b"".join(struct.pack("<2H4s", 1, 4, name) for name in (b"note", b"MCOS", b"text"))
+    opaque = struct.pack("<4I", 6, 8, 17, 0) + names + struct.pack("<2I", 14, 0)
+    element = struct.pack("<2I", 14, len(opaque)) + opaque
+    (tmp_path / "a.mat").write_bytes(data[:128] + element + data[128:])
+    np.testing.assert_array_equal(everything(tmp_path / "a.mat"), VIDEO)
+
+
+def test_temperatures_are_not_looked_up_again(tmp_path):
+    with h5py.File(tmp_path / "a.hdf5", "w") as file:
+        file["Data/Tdata"], file["MetaData/LookUpTable"] = VIDEO / 20, np.arange(2.0**16)
+    np.testing.assert_array_equal(everything(tmp_path / "a.hdf5"), VIDEO / 20)
+
+
+@pytest.mark.parametrize(
+    ("metadata", "rate_hz"),
+    [({"finterval": 0.02}, 50), ({"finterval": 5, "tunit": "ms"}, 200), ({"fps": 7}, None)],
+)
+def test_imagej_gives_the_frame_rate(tmp_path, metadata, rate_hz):
+    tifffile.imwrite(tmp_path / "a.tif", VIDEO, imagej=True, metadata={"axes": "TYX", **metadata})
+    assert open_recording(tmp_path / "a.tif").frame_rate_hz == pytest.approx(rate_hz)
+
+
+def test_a_missing_hdf5_filter_is_not_damage(tmp_path):
+    with h5py.File(tmp_path / "a.h5", "w") as file:
+        options = {"chunks": VIDEO.shape, "compression": 32001, "allow_unknown_filter": True}
+        video = file.create_dataset("video", VIDEO.shape, VIDEO.dtype, **options)
+        video.id.write_direct_chunk((0, 0, 0), b"packed")
+    with pytest.raises(InputError, match="filter 32001, which is not installed"):
+        open_recording(tmp_path / "a.h5")
+
+
+@pytest.mark.parametrize(
+    ("error", "words"), [(OSError(24, "x"), "Too many open files"), (MemoryError(), "more memory")]
+)
+def test_a_limit_of_the_system_is_not_damage(tmp_path, monkeypatch, error, words):
+    np.save(tmp_path / "a.npy", VIDEO)
+    monkeypatch.setattr(np, "memmap", Mock(side_effect=error))
+    with pytest.raises(InputError, match=words):
+        everything(tmp_path / "a.npy")

@@ -3,6 +3,7 @@
 import struct
 
 import h5py
+import imagecodecs
 import numpy as np
 import scipy.io
 import tifffile
@@ -45,7 +46,7 @@ PLANCK = {"r1": 17000.0, "b": 1400.0, "r2": 0.05, "o": -1000}
 
 def flir(path, video, subtype=2):
     """Write frames at 25 Hz of a black body, seen through nothing."""
-    data = b""
+    data, pack = b"", imagecodecs.jpegls_encode if subtype == 4 else np.ndarray.tobytes
     for number, frame in enumerate(video):
         camera = bytearray(1200)
         struct.pack_into("<3H", camera, 0, 2, *frame.shape[::-1])
@@ -54,7 +55,7 @@ def flir(path, video, subtype=2):
         struct.pack_into("<if", camera, 0x308, PLANCK["o"], PLANCK["r2"])
         struct.pack_into("<II", camera, 0x384, 1_600_000_000, 40 * number)
         struct.pack_into("<H", camera, 0x464, 25)
-        pixels = struct.pack("<3H26x", 2, *frame.shape[::-1]) + frame.astype("<u2").tobytes()
+        pixels = struct.pack("<3H26x", 2, *frame.shape[::-1]) + pack(frame.astype("<u2"))
         data += struct.pack("<4s16s3I32x", b"FFF\0", b"test", 100, 64, 2)
         data += struct.pack("<2H8x2I12x", 32, 1, 128, len(camera))
         data += struct.pack("<2H8x2I12x", 1, subtype, 128 + len(camera), len(pixels))
@@ -82,6 +83,27 @@ def tiff_pages(path, video):
             stack.write(frame, compression="lzw", predictor=True)
 
 
+def tiff_series(path, video):
+    """Write two series, each behind a single page."""
+    with tifffile.TiffWriter(path) as stack:
+        for half in np.array_split(video, 2):
+            stack.write(half, truncate=True, photometric="minisblack")
+
+
+def _cells(video):
+    cells = np.empty(video.shape[-1], object)
+    cells[:] = list(np.moveaxis(video, -1, 0))
+    return cells
+
+
+def mat73_cells(path, video):
+    mat73(path, np.zeros(1))
+    with h5py.File(path, "r+") as file:
+        frames = [file.create_dataset(f"#refs#/{n}", data=frame) for n, frame in enumerate(video.T)]
+        file.create_dataset("frames", data=[[frame.ref] for frame in frames], dtype=h5py.ref_dtype)
+        file["frames"].attrs["MATLAB_class"] = np.bytes_("cell")
+
+
 def _tiff(**options):
     return lambda path, video: tifffile.imwrite(path, video, photometric="minisblack", **options)
 
@@ -95,7 +117,10 @@ VIDEO_WRITERS = {
     "v5.mat": lambda path, video: scipy.io.savemat(path, {"rate": 100, "video": video}),
     "v7.mat": lambda path, video: scipy.io.savemat(path, {"video": video}, do_compression=True),
     "struct.mat": lambda path, video: scipy.io.savemat(path, {"run": {"id": "a", "T": video}}),
+    "cells.mat": lambda path, video: scipy.io.savemat(path, {"frames": _cells(video)}),
+    "field.mat": lambda path, video: scipy.io.savemat(path, {"run": {"frames": _cells(video)}}),
     "v73.mat": mat73,
+    "v73_cells.mat": mat73_cells,
     "plain.h5": hdf5,
     "packed.hdf5": lambda path, video: hdf5(path, video, compression="gzip"),
     "plain.tif": _tiff(),
@@ -103,5 +128,6 @@ VIDEO_WRITERS = {
     "imagej.tif": _tiff(imagej=True),
     "packed.tiff": _tiff(compression="zlib"),
     "pages.TIF": tiff_pages,
+    "series.tif": tiff_series,
     "cedip.PTW": ptw,
 }

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tokenize import TokenError
+from typing import IO
 
 import numpy as np
 
@@ -16,3 +17,10 @@ def read_array(path: Path) -> np.ndarray:
         raise InputError(f"{path}: {error.strerror or error}") from None
     except (EOFError, OverflowError, SyntaxError, TokenError, ValueError):
         raise InputError(f"{path}: not a .npy file of numbers, or a truncated one") from None
+
+
+def npy_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
+    """Read the start of a ``.npy``: the shape, whether the order is Fortran's, and the type."""
+    if np.lib.format.read_magic(file) == (1, 0):
+        return np.lib.format.read_array_header_1_0(file)
+    return np.lib.format.read_array_header_2_0(file)

@@ -1,11 +1,15 @@
 """Tells the files that proxfold wrote from all others, by a mark inside them."""
 
 import json
+import os
 import zipfile
 from pathlib import Path
 
 SOFTWARE = "proxfold"
-"""The mark of a picture: a PNG's text ``Software``, a TIFF's tag of that name, a JPEG's comment."""
+"""The mark of a picture: a PNG's text ``Software``, a TIFF's tag of that name, a JPEG's comment.
+
+A ``.npy`` file ends in it, behind the values, where readers do not look.
+"""
 
 _HEADER_BYTES = 2**20
 
@@ -15,6 +19,10 @@ def is_ours(path: Path, kind: str | None = None) -> bool:
     try:
         if zipfile.is_zipfile(path):
             return _archive_kind(path) == kind if kind else bool(_archive_kind(path))
+        if path.suffix.lower() == ".npy":
+            with path.open("rb") as file:
+                file.seek(-len(SOFTWARE), os.SEEK_END)
+                return file.read() == SOFTWARE.encode()
         return _software(path).startswith(SOFTWARE)
     except Exception:  # The libraries raise errors of every type for a file that is not theirs.
         return False

@@ -13,7 +13,8 @@ class Progress:
         self._last = time.monotonic()
 
     def report(self, message: str) -> None:
-        """Log the message, if the last one was long enough ago."""
-        if time.monotonic() - self._last >= INTERVAL_S:
-            logging.getLogger("proxfold").info(message)
+        """Log the message, if the last one was long enough ago, and else for debugging only."""
+        due = time.monotonic() - self._last >= INTERVAL_S
+        logging.getLogger("proxfold").log(logging.INFO if due else logging.DEBUG, message)
+        if due:
             self._last = time.monotonic()

@@ -8,7 +8,8 @@ from pathlib import Path
 from natsort import natsorted, ns
 
 from proxfold.base.errors import InputError
-from proxfold.recordings.opening import SUFFIXES, TEXT_SUFFIXES
+from proxfold.recordings.formats.flir import is_radiometric
+from proxfold.recordings.opening import JPEG_SUFFIXES, SUFFIXES, TEXT_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,9 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _readable(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES and not path.is_dir()
+    suffix = path.suffix.lower()
+    known = suffix in SUFFIXES and not path.is_dir()
+    return known and (suffix not in JPEG_SUFFIXES or is_radiometric(path))
 
 
 def _holds_frames(path: Path) -> bool:
@@ -78,6 +81,11 @@ def _recordings_in(folder: Path, entries: list[Path]) -> list[Path]:
         kinds.setdefault(file.suffix.lower(), []).append(file)
     if not kinds:
         raise InputError(f"{folder}: holds no recordings; known are {', '.join(SUFFIXES)}")
+    # Snapshots lie beside a camera's sequences, and beside the tables exported from them.
+    for suffix in set(JPEG_SUFFIXES) & set(kinds):
+        others = {key: files for key, files in kinds.items() if key != suffix}
+        if any(2 * len(files) >= len(kinds[suffix]) for files in others.values()):
+            kinds = others
     main = max(kinds, key=lambda suffix: (len(kinds[suffix]), suffix not in TEXT_SUFFIXES))
     for suffix, files in kinds.items():
         beside = suffix in TEXT_SUFFIXES and (

@@ -1,6 +1,8 @@
 """Finds the reader for a file, and names the file in all that goes wrong while it is read."""
 
 import dataclasses
+import errno
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +12,7 @@ import numpy as np
 from proxfold.base import tables
 from proxfold.base.decimals import Decimal
 from proxfold.base.errors import InputError
-from proxfold.recordings.formats.flir import open_flir
+from proxfold.recordings.formats.flir import open_flir, open_flir_jpeg
 from proxfold.recordings.formats.hdf5 import open_hdf5
 from proxfold.recordings.formats.irb import open_irb
 from proxfold.recordings.formats.matlab import open_matlab
@@ -21,11 +23,15 @@ from proxfold.recordings.formats.tiff import open_tiff
 from proxfold.recordings.recording import Index, Recording
 
 TEXT_SUFFIXES = tables.SUFFIXES
+JPEG_SUFFIXES = (".jpg", ".jpeg")
+# A seek to an offset that damage has made absurd fails with one of these.
+_BAD_OFFSET = (errno.EINVAL, errno.EOVERFLOW)
 _ONE_ARRAY: dict[str, Callable[[Path], Recording]] = {
     ".npy": open_npy,
     ".irb": open_irb,
     ".ptw": open_ptw,
-    **dict.fromkeys((".seq", ".fff"), open_flir),
+    **dict.fromkeys((".seq", ".csq", ".fff"), open_flir),
+    **dict.fromkeys(JPEG_SUFFIXES, open_flir_jpeg),
     **dict.fromkeys((".tif", ".tiff"), open_tiff),
 }
 _NAMED_ARRAYS: dict[str, Callable[[Path, str | None], Recording]] = {
@@ -78,9 +84,11 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except MemoryError:
+        raise InputError(f"{path}: needs more memory than is free") from None
     except Exception as error:  # The libraries raise errors of every type for a damaged file.
-        if isinstance(error, OSError) and error.filename:
-            raise InputError(f"{path}: {error.strerror}") from None
+        if isinstance(error, OSError) and error.errno and error.errno not in _BAD_OFFSET:
+            raise InputError(f"{path}: {os.strerror(error.errno)}") from None
         cause = " ".join(str(error).split())[:120] or type(error).__name__
         raise InputError(
             f"{path}: is damaged, cut short or not a {path.suffix} file ({cause})"

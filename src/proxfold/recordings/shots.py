@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,10 @@ from proxfold.recordings.layout import Layout
 from proxfold.recordings.opening import TEXT_SUFFIXES, open_recording
 from proxfold.recordings.recording import IMAGE, Axis, Recording
 from proxfold.recordings.timing import timing_problems
+
+# Small shots that share a file are read this many pixels at a time. One by one, each would unpack
+# or pass over much of the file again.
+_BLOCK_PIXELS = 2**24
 
 
 @dataclass(frozen=True)
@@ -93,9 +98,22 @@ class Shots:
             return
         recording = self._open(group[0])
         self._require_frames(group, recording)
-        for number in range(self._shots_in(recording)):
+        count = self._shots_in(recording)
+        per_block = min(_BLOCK_PIXELS // math.prod(self.shape), count)
+
+        @functools.lru_cache(1)
+        def block(number: int) -> np.ndarray:
+            shots = slice(number * per_block, (number + 1) * per_block)
+            return np.array(self._read(recording, shots, 0, self.shape[0]))
+
+        def read(number: int, start: int, stop: int) -> np.ndarray:
+            if per_block > 1:
+                return block(number // per_block)[number % per_block, start:stop]
+            return self._read(recording, number, start, stop)
+
+        for number in range(count):
             name = f"{group[0]}, shot {number}" if "shot" in self._stored else str(group[0])
-            yield Shot(name, functools.partial(self._read, recording, number))
+            yield Shot(name, functools.partial(read, number))
 
     def _stored_axes(self) -> tuple[Axis, ...]:
         """Return the axes within each file: those that files and folders do not supply."""
@@ -165,7 +183,7 @@ class Shots:
     def _shots_in(self, recording: Recording) -> int:
         return recording.shape[self._stored.index("shot")] if "shot" in self._stored else 1
 
-    def _read(self, recording: Recording, shot: int, start: int, stop: int) -> np.ndarray:
+    def _read(self, recording: Recording, shot: int | slice, start: int, stop: int) -> np.ndarray:
         first = self.layout.origin("frame")
         index: dict[Axis, int | slice] = {
             "shot": shot,
@@ -176,10 +194,13 @@ class Shots:
         values = recording.read(tuple(index[axis] for axis in self._stored))
         # Touching a mapped file in its own order lets the system fetch it in long reads.
         np.moveaxis(values, np.argmin(values.strides), 0)[:1].max()
-        axes = [axis for axis in self._stored if axis != "shot"]
-        absent = [axis for axis in self._presented if axis not in axes]
+        wanted = ("shot", *self._presented) if isinstance(shot, slice) else self._presented
+        axes = [axis for axis in self._stored if axis in wanted]
+        absent = [axis for axis in wanted if axis not in axes]
         values = values.reshape(values.shape + (1,) * len(absent))
-        return values.transpose([(axes + absent).index(axis) for axis in self._presented])
+        values = values.transpose([(axes + absent).index(axis) for axis in wanted])
+        # Single frames are gathered by the thousand, and a view would keep its file open.
+        return values.copy() if stop - start == 1 else values
 
     def _read_files(self, group: list[Path], start: int, stop: int) -> np.ndarray:
         files = group[self.layout.origin("frame") :][start:stop]

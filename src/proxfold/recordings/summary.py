@@ -82,7 +82,7 @@ def summarise(
     frames, height, width = shots.shape
     limit = _DECODED_PIXELS if first.decoded else _RAW_PIXELS
     count = min(frames, max(limit // (height * width), 1))
-    if first.format in ("CSV", "IRBIS text"):
+    if first.format in ("CSV", "IRBIS text", "FLIR JPEG"):
         count = min(count, _FILES)
     sample = shots[0].read(0, count)
     low, high, mean = _range(sample)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.recordings.formats.variables import Variable, choose
+from proxfold.recordings.formats.variables import Variable, choose, stacked
 from proxfold.recordings.recording import Index, Recording, mapped, reversed_axes
 
 
@@ -21,17 +21,22 @@ def open_hdf5(path: Path, variable: str | None, matlab: bool = False) -> Recordi
 
     opener = _open_matlab if matlab else _open_dataset
     with h5py.File(path, "r") as file:
+        datasets = list(_datasets(file, set()))
         variables = {
             dataset.name.lstrip("/"): Variable(
                 dataset.shape[::-1] if matlab else dataset.shape,
                 functools.partial(opener, path, dataset),
             )
-            for dataset in _numeric_datasets(file, set())
+            for dataset in datasets
+            if _is_numeric(dataset)
         }
+        for cell in datasets if matlab else ():
+            if cell.attrs.get("MATLAB_class") == b"cell" and h5py.check_ref_dtype(cell.dtype):
+                variables |= _stacked_cell(path, cell)
         return choose(variables, variable)
 
 
-def _numeric_datasets(group: Any, seen: set[Any]) -> Iterator[Any]:
+def _datasets(group: Any, seen: set[Any]) -> Iterator[Any]:
     import h5py
 
     for name in group:
@@ -41,14 +46,29 @@ def _numeric_datasets(group: Any, seen: set[Any]) -> Iterator[Any]:
         item = group[name]
         if isinstance(item, h5py.Group) and item.id not in seen:
             seen.add(item.id)
-            yield from _numeric_datasets(item, seen)
-        elif (
-            isinstance(item, h5py.Dataset)
-            and item.shape
-            and item.dtype.kind in "iuf"
-            and item.attrs.get("MATLAB_class") not in (b"char", b"logical")
-        ):
+            yield from _datasets(item, seen)
+        elif isinstance(item, h5py.Dataset) and item.shape:
             yield item
+
+
+def _is_numeric(dataset: Any) -> bool:
+    text_or_truth = dataset.attrs.get("MATLAB_class") in (b"char", b"logical")
+    return dataset.dtype.kind in "iuf" and not text_or_truth
+
+
+def _stacked_cell(path: Path, cell: Any) -> dict[str, Variable]:
+    """Offer a cell array as one variable, if it is a series of frames or of videos."""
+    import h5py
+
+    if cell.size != max(cell.shape):
+        return {}
+    items = [cell.file[reference] for reference in cell[()].ravel()]
+    if not all(isinstance(item, h5py.Dataset) and _is_numeric(item) for item in items):
+        return {}
+    parts = [
+        Variable(item.shape[::-1], functools.partial(_open_matlab, path, item)) for item in items
+    ]
+    return stacked(cell.name.lstrip("/"), parts)
 
 
 def _open_dataset(path: Path, dataset: Any) -> Recording:
@@ -59,6 +79,13 @@ def _open_dataset(path: Path, dataset: Any) -> Recording:
         raise InputError(f"{name} is stored in other files, which are not followed")
     if not _complete(dataset):
         raise InputError(f"is cut short: not all of {name} {shape} was written")
+    filters = dataset.id.get_create_plist()
+    for code, *_ in map(filters.get_filter, range(filters.get_nfilters())):
+        if not h5py.h5z.filter_avail(code):
+            raise InputError(
+                f"{name} is packed with the HDF5 filter {code}, which is not installed; "
+                "set HDF5_PLUGIN_PATH to its folder, or save with gzip"
+            )
     if dataset.id.get_offset() is not None:
         read = mapped(path, dataset.dtype, dataset.id.get_offset(), shape)
         return Recording("HDF5", shape, read, unit=_unit(dataset))

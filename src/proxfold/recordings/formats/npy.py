@@ -4,10 +4,10 @@ import functools
 import math
 import zipfile
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 
+from proxfold.base.arrays import npy_header
 from proxfold.base.errors import InputError
 from proxfold.recordings.formats.variables import Variable, choose
 from proxfold.recordings.recording import Recording, mapped, reversed_axes, whole
@@ -16,7 +16,7 @@ from proxfold.recordings.recording import Recording, mapped, reversed_axes, whol
 def open_npy(path: Path) -> Recording:
     """Open one array."""
     with path.open("rb") as file:
-        shape, fortran_order, dtype = _header(file)
+        shape, fortran_order, dtype = npy_header(file)
         offset = file.tell()
     if dtype.kind not in "iuf":
         raise InputError(f"holds {dtype} values, not real numbers")
@@ -41,15 +41,9 @@ def open_npz(path: Path, variable: str | None) -> Recording:
     with zipfile.ZipFile(path) as members:
         for member in members.infolist():
             with members.open(member) as file:
-                shape, _, dtype = _header(file)
+                shape, _, dtype = npy_header(file)
             if dtype.kind in "iuf":
                 name, size = member.filename.removesuffix(".npy"), math.prod(shape) * dtype.itemsize
                 opener = functools.partial(open_member, name, shape, size, member.file_size)
                 variables[name] = Variable(shape, opener)
     return choose(variables, variable)
-
-
-def _header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype]:
-    if np.lib.format.read_magic(file) == (1, 0):
-        return np.lib.format.read_array_header_1_0(file)
-    return np.lib.format.read_array_header_2_0(file)

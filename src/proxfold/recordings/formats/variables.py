@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,32 @@ def choose(variables: Mapping[str, Variable], wanted: str | None) -> Recording:
     table, times = (variables.get(other) for other in _LOOK_UPS.get(name, ("", "")))
     if times and len(recording.shape) == 3 and math.prod(times.shape) == recording.shape[2]:
         recording = dataclasses.replace(recording, axes=(*IMAGE, "frame"), times_s=_vector(times))
-    return _looked_up(recording, table) if table else recording
+    # Once its table has been applied, PyThermoNDT saves temperatures, and the table with them.
+    indexed = table and recording.read((slice(1),) * len(recording.shape)).dtype.kind != "f"
+    return _looked_up(recording, table) if table and indexed else recording
+
+
+def stacked(name: str, parts: Sequence[Variable]) -> dict[str, Variable]:
+    """Offer a MATLAB cell array of equal images or videos as one variable, with the cells last."""
+    shapes = {part.shape for part in parts}
+    if len(shapes) != 1 or sum(size > 1 for size in parts[0].shape) < 2:
+        return {}
+    shape = (*parts[0].shape, len(parts))
+
+    def opened() -> Recording:
+        cells = [part.open() for part in parts]
+
+        def read(index: Index) -> np.ndarray:
+            *within, chosen = index
+            if not isinstance(chosen, slice):
+                return cells[chosen].read(tuple(within))
+            # Each copy lets go of its mapped file before the next is opened.
+            values = np.stack([cell.read(tuple(within)).copy() for cell in cells[chosen]])
+            return np.moveaxis(values, 0, -1)
+
+        return dataclasses.replace(cells[0], shape=shape, read=read, decoded=True)
+
+    return {name: Variable(shape, opened)}
 
 
 def _only_candidate(variables: Mapping[str, Variable]) -> str:
