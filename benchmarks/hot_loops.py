@@ -30,7 +30,7 @@ from proxfold.core.operators import Blur, Dense
 from proxfold.core.solver import Solver
 from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
-from proxfold.learning.stages import stages_of
+from proxfold.learning.stages import Course
 from proxfold.paper.images.photographs import photograph_file
 from proxfold.paper.images.reading import read_grey
 from proxfold.photothermal.covnet.model import Covnet
@@ -105,7 +105,7 @@ def thermal_loops() -> Iterator[Loop]:
     ):
         yield Loop(name, partial(solver, data), bista.steps)
     lbista = Lbista(RECIPE)
-    model = next(stages_of(lbista.training_network(), RECIPE.schedule)).model
+    model = next(Course(lbista.training_network(), RECIPE.schedule).stages()).model
     yield Loop(
         "LBISTA reconstruction", partial(lbista, lbista.sampler.draw(stream(0, "test")).modes)
     )

@@ -13,7 +13,7 @@ from benchmarks.cases import BISTA, RECIPE, all_gains
 from benchmarks.timing import side_by_side
 from proxfold.base.streams import stream
 from proxfold.core.cosine import cosine_basis
-from proxfold.learning.stages import stages_of
+from proxfold.learning.stages import Course
 from proxfold.photothermal.lbista import Lbista
 from proxfold.photothermal.problem import Sampler
 
@@ -53,7 +53,7 @@ def _convolve(gains: tf.Tensor, signal: tf.Tensor) -> tf.Tensor:
 def compare_lbista(gains: np.ndarray, batch: np.ndarray, signals: np.ndarray) -> None:
     """Time a training step and a reconstruction."""
     lbista, plain_network = Lbista(RECIPE), PlainNetwork(gains)
-    model = next(stages_of(lbista.training_network(), RECIPE.schedule)).model
+    model = next(Course(lbista.training_network(), RECIPE.schedule).stages()).model
     steps: dict[str, Callable[[], object]] = {
         "proxfold, drawing its batch too": lambda: model.train_on_batch(
             *lbista.batch("training", 0)

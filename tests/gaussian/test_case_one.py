@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -7,9 +9,9 @@ from proxfold.core.operators import Dense
 from proxfold.core.solver import Solver
 from proxfold.gaussian.lbista import Lbista
 from proxfold.gaussian.limit import known_support_estimates
-from proxfold.gaussian.matrices import analytic_weights
 from proxfold.gaussian.problem import Problem
 from proxfold.gaussian.recipe import Recipe
+from proxfold.learning.matrices import analytic_weights
 
 PAPER = Problem(blocks=32, block_size=32, measurements=128, pnz=0.1, snr_db=20, seed=0)
 SMALL = PAPER.changed({"blocks": 6, "block_size": 2, "measurements": 8, "pnz": 0.3})
@@ -71,7 +73,16 @@ def test_the_papers_network_starts_as_bista(tied):
 
 def test_alista_learns_only_scalars_and_lbista_whole_matrices():
     def shapes(matrices):
-        return {tuple(weight.shape) for weight in network(matrices).network.trainable_weights}
+        return {each.multiple.shape for each in network(matrices).network.parameters}
 
     assert shapes("alista") == {()}
     assert shapes("conditioned") == shapes("paper") == {(), (8, 12), (12, 12)}
+
+
+@pytest.mark.parametrize("matrices", ["paper", "conditioned", "alista"])
+def test_a_model_of_format_version_1_gives_what_it_gave(matrices):
+    samples = Path(__file__).with_name("samples")
+    stored = np.load(samples / "lbista_v1_results.npz")
+    ours = Lbista.load(samples / f"lbista_v1_{matrices}.npz").layers(stored["data"])[-1]
+    assert ours.any()
+    np.testing.assert_allclose(ours, stored[matrices], atol=1e-4)

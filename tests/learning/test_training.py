@@ -1,14 +1,14 @@
-import keras
 import numpy as np
 import pytest
 
 from proxfold.base.errors import DivergenceError, InputError
+from proxfold.core.backend import keras
 from proxfold.gaussian.lbista import Lbista
 from proxfold.gaussian.recipe import Recipe
 from proxfold.learning import training
-from proxfold.learning.adam import RestartableAdam
 from proxfold.learning.model_file import ModelFile
-from proxfold.learning.stages import stages_of
+from proxfold.learning.optimisers import RestartableAdam
+from proxfold.learning.stages import Course
 
 PROBLEM = {"blocks": 6, "block_size": 2, "measurements": 8, "pnz": 0.3, "snr_db": 20, "seed": 0}
 JOINT = {"kind": "joint", "steps": 120, "batch": 4, "learning_rate": 0.01}
@@ -32,11 +32,13 @@ def stages(tied):
     """Return each stage's name, learning rate and trained variables, under the paper's symbols."""
     lbista = network(LAYERWISE, tied)
     net = lbista.network
-    names = {id(p.multiple): f"λ{i}" for i, p in enumerate(net.thresholds)}
+    course = Course(net, lbista.recipe.schedule)
+    symbols = {shrinkage.threshold: f"λ{i}" for i, shrinkage in enumerate(net.shrinkages)}
     for i, descent in enumerate(net.descents):
-        names |= {id(descent.b.multiple): f"B{i}", id(descent.s.multiple): f"S{i}"}
+        symbols |= {descent.b: f"B{i}", descent.s: f"S{i}"}
+    names = {id(variable): symbols[parameter] for parameter, variable in course.variables.items()}
     found = []
-    for stage in stages_of(net, lbista.recipe.schedule):
+    for stage in course.stages():
         weights, optimizer = stage.model.trainable_weights, stage.model.optimizer
         before = [weight.numpy() for weight in weights]
         optimizer.apply([np.ones_like(value) for value in before], weights)
@@ -68,7 +70,9 @@ def test_untied_stages_are_algorithm_4():
 
 def test_each_refinement_gets_a_fresh_adam():
     lbista = network(LAYERWISE)
-    for _, stage in zip(range(2), stages_of(lbista.network, lbista.recipe.schedule), strict=False):
+    for _, stage in zip(
+        range(2), Course(lbista.network, lbista.recipe.schedule).stages(), strict=False
+    ):
         (weight,) = stage.model.trainable_weights
         before = weight.numpy()
         stage.model.train_on_batch(*lbista.batch("training", 0))
@@ -89,14 +93,16 @@ def test_a_stage_ends_when_the_validation_loss_stops_falling():
         return ones, ones
 
     # The weight passes 0.5, the best for validation, at step 34.
-    stage = training.Stage("only", model, steps=1000, patience=10)
-    history = training.train(model, [stage], batches, validation=(ones, ones / 2))
+    stage = training.Stage(
+        "only", model, 1000, 10, lambda: abs(model.get_weights()[0].item() - 0.5)
+    )
+    history = training.train(model, [stage], batches)
     assert [record["step"] for record in history] == [10, 20, 30, 40]
     assert steps[:40] == list(range(40))
     assert model.get_weights()[0].item() == pytest.approx(1 - 0.98**30)
 
     # From there every round is worse, so a second stage changes nothing.
-    training.train(model, [stage], batches, validation=(ones, ones / 2))
+    training.train(model, [stage], batches)
     assert model.get_weights()[0].item() == pytest.approx(1 - 0.98**30)
 
 
@@ -132,9 +138,7 @@ def test_interrupted_training_resumes_to_the_same_weights(schedule, tmp_path, mo
     resumed.batch = lambda name, step: drawn.append((name, step)) or batch(name, step)
     assert resumed.train(tmp_path / "checkpoint.npz") == history
     assert min(step for name, step in drawn if name == "training") == history[-2]["step"]
-    for ours, expected in zip(
-        resumed.network.get_weights(), straight.network.get_weights(), strict=True
-    ):
+    for ours, expected in zip(resumed.weights, straight.weights, strict=True):
         np.testing.assert_array_equal(ours, expected)
 
 
@@ -150,3 +154,9 @@ def test_a_model_of_another_kind_or_shape_is_refused(tmp_path):
         ModelFile.load(tmp_path / "model.npz", "covnet")
     with pytest.raises(InputError, match="weights and settings differ"):
         Lbista.load(ModelFile(file.kind, file.settings, file.weights[1:]))
+
+
+def test_every_round_is_validated():
+    history = network(JOINT).train()
+    assert [record["step"] for record in history] == [50, 100, 120]
+    assert history[-1]["validation_loss"] < history[0]["validation_loss"]

@@ -7,7 +7,6 @@ import pytest
 from scipy import fft
 
 from benchmarks import plain
-from proxfold.core.backend import array, tensor
 from proxfold.core.classical import Classical
 from proxfold.core.operators import Blur
 from proxfold.core.solver import Solver
@@ -74,27 +73,27 @@ def test_any_weights_give_what_the_papers_equations_give(small, kind, tied, filt
         np.random.default_rng(0),
     )
     net, columns, band = lbista.network, small.columns, len(lbista.sampler.gains)
-    for weight in net.trainable_weights:
-        weight.assign(
-            weight * rng.uniform(0.2, 0.4, weight.shape) + rng.uniform(0, 0.05, weight.shape)
-        )
+    for parameter in net.parameters:
+        factor, offset = rng.uniform([0.2, 0], [0.4, 0.05], (*parameter.multiple.shape, 2)).T
+        parameter.multiple = np.float32(parameter.multiple * factor + offset)
+    ridges = [float(shrinkage.ridge.value) for shrinkage in net.shrinkages if shrinkage.ridge]
 
     # A filter's gains are its response to a signal that has every mode at 1.
-    flat = tensor(fft.idct(np.ones((1, columns)), norm="ortho"))
+    flat = fft.idct(np.ones((1, columns)), norm="ortho")
     descents = [net.descents[0 if tied else layer] for layer in range(4)]
-    s = [fft.dct(array(d.bind(tensor(np.zeros((1, band))))(flat)), norm="ortho") for d in descents]
-    b = [fft.dct(array(d.start(tensor(np.ones((1, band))))), norm="ortho") for d in descents]
+    s = [fft.dct((d.bind((np.zeros((1, band))))(flat)), norm="ortho") for d in descents]
+    b = [fft.dct((d.start((np.ones((1, band))))), norm="ortho") for d in descents]
     _, modes = all_modes(small)
     expected = plain.lbista(
         s,
         b,
-        [float(threshold.value) for threshold in net.thresholds],
+        [float(shrinkage.threshold.value) for shrinkage in net.shrinkages],
         fft.idct(modes, norm="ortho"),
-        ridges=[float(ridge.value) for ridge in net.ridges],
+        ridges=ridges,
         momentum=kind in ("lbfista", "fast_elastic_net"),
         clip=kind == "fast_elastic_net",
     )
-    assert bool(net.ridges) == ("elastic" in kind)
+    assert bool(ridges) == ("elastic" in kind)
     assert_close(lbista(modes), expected)
 
 
@@ -164,17 +163,17 @@ def test_the_training_grid_gives_the_cell_means_of_the_networks_estimate(structu
     (modes, signals), (same_modes, means) = (each.batch("training", 0) for each in (fine, coarse))
     np.testing.assert_array_equal(modes, same_modes)
     assert_close(means, signals.reshape(2, 8, 320, 4).mean(axis=-1))
-    for threshold in (*fine.network.thresholds, *coarse.network.thresholds):
-        threshold.multiple.assign(0.1)
-    estimate = array(fine.network(modes)).reshape(*means.shape, 4).mean(axis=-1)
-    assert_close(array(coarse.training_network()(modes)), estimate, 0.02)
+    for shrinkage in (*fine.network.shrinkages, *coarse.network.shrinkages):
+        shrinkage.threshold.multiple = np.float32(0.1)
+    estimate = (fine.network(modes)).reshape(*means.shape, 4).mean(axis=-1)
+    assert_close((coarse.training_network()(modes)), estimate, 0.02)
 
 
 def test_a_gain_limit_bounds_s(small):
     filters = {"wiener": True, "gain_limit": 2}
     lbista = network(small, {"tied": True, "layers": 2}, filters=filters)
     (descent,) = lbista.network.descents
-    descent.d.multiple.assign(np.full(descent.d.multiple.shape, 100))
+    descent.d.multiple[:] = 100
     signal = np.random.default_rng(0).standard_normal((1, small.columns), np.float32)
-    no_data = tensor(np.zeros((1, len(lbista.sampler.gains))))
-    assert_close(array(descent.bind(no_data)(tensor(signal))), 2 * signal)
+    no_data = np.zeros((1, len(lbista.sampler.gains)))
+    assert_close((descent.bind(no_data)((signal))), 2 * signal)

@@ -8,16 +8,14 @@ There is one data vector y, and each block b of columns A_b has one variance γ_
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
-import keras
 import numpy as np
 
 from proxfold.base.streams import stream
+from proxfold.core.ops import Ops, ops_for
 from proxfold.gaussian.covnet_recipe import MODEL_KIND, CovnetRecipe
 from proxfold.learning.covnet.layers import (
     Kernel,
-    Ops,
     Values,
     convolutions,
     corrected,
@@ -25,38 +23,44 @@ from proxfold.learning.covnet.layers import (
     variance,
 )
 from proxfold.learning.covnet.numpy_ops import NUMPY
-from proxfold.learning.covnet.training import train_network
-from proxfold.learning.model_file import ModelFile
-from proxfold.learning.training import Batch
+from proxfold.learning.model import Model
+from proxfold.learning.schedule import Batch, History
 
 _FEATURES = 8
 
 
-class Covnet:
+class Covnet(Model):
     """A recipe's network. Until it is trained, it is plain block sparse Bayesian learning."""
 
+    kind, recipe_type = MODEL_KIND, CovnetRecipe
+    recipe: CovnetRecipe
+
     def __init__(self, recipe: CovnetRecipe) -> None:
-        self.recipe, self.matrix, width = recipe, recipe.problem.matrix(), recipe.channels
+        super().__init__(recipe)
+        self.matrix, width = recipe.problem.matrix(), recipe.channels
         # All layers share the weights: they learn from few examples, and compile quickly.
         sizes = ((_FEATURES, width, 1), (2 * width, width, 1), (width, 1, 0))
         rng = stream(recipe.problem.seed, "weights")
         self.weights = initial_weights((Kernel(1, *size) for size in sizes), rng)
 
+    @classmethod
+    def least_weights(cls, recipe: CovnetRecipe) -> int:
+        """Return the size of the widest matrix."""
+        return 2 * recipe.channels**2
+
     def estimates(self, data: np.ndarray) -> np.ndarray:
         """Map data, (sets, measurements), to signals, (layers, sets, block size, blocks)."""
         return self._unfold(NUMPY, self.weights, data).swapaxes(0, 1)
 
-    def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
+    def train(self, checkpoint: Path | None = None) -> History:
         """Train on fresh draws of the problem, and return the history."""
+        from proxfold.learning.covnet.training import train_network
+
         phases, seed = [(self.recipe.schedule, self._batch)], self.recipe.problem.seed
         self.weights, history = train_network(
             self._unfold, self.weights, _squared_errors, phases, seed, checkpoint
         )
         return history
-
-    def file(self) -> ModelFile:
-        """Return the network in the form that is stored."""
-        return ModelFile(MODEL_KIND, self.recipe.model_dump(mode="json"), self.weights)
 
     def _batch(self, rng: np.random.Generator) -> Batch:
         signals, data = self.recipe.problem.draw(self.matrix, rng, self.recipe.schedule.batch)
@@ -109,5 +113,6 @@ class Covnet:
 
 def _squared_errors(signals: Values, estimates: Values) -> Values:
     """The last layer's error. The earlier layers count a little, so that all learn at once."""
-    errors = keras.ops.mean((estimates - signals[:, None]) ** 2, axis=(2, 3))
-    return 100 * (errors[:, -1] + 0.2 * keras.ops.mean(errors, axis=1))
+    ops = ops_for(estimates)
+    errors = ops.mean((estimates - signals[:, None]) ** 2, axis=(2, 3))
+    return 100 * (errors[:, -1] + 0.2 * ops.mean(errors, axis=1))

@@ -6,14 +6,14 @@ import numpy as np
 
 from proxfold.base.streams import Stream, stream
 from proxfold.core.operators import Dense
-from proxfold.gaussian.matrices import FreeDescent, ResidualDescent, analytic_weights
 from proxfold.gaussian.recipe import MODEL_KIND, Recipe
-from proxfold.learning.trainee import Trainee
-from proxfold.learning.training import Batch
-from proxfold.learning.unfolded import Unfolded
+from proxfold.learning.matrices import FreeDescent, ResidualDescent, analytic_weights
+from proxfold.learning.model import UnfoldedModel
+from proxfold.learning.schedule import Batch
+from proxfold.learning.unfolded import Unfolded, block_network
 
 
-class Lbista(Trainee):
+class Lbista(UnfoldedModel):
     """A network for one Gaussian matrix."""
 
     kind, recipe_type = MODEL_KIND, Recipe
@@ -21,11 +21,18 @@ class Lbista(Trainee):
 
     def __init__(self, recipe: Recipe) -> None:
         self.matrix = recipe.problem.matrix()
-        super().__init__(recipe)
+        super().__init__(recipe, _network(recipe, self.matrix))
+
+    @classmethod
+    def least_weights(cls, recipe: Recipe) -> int:
+        """Return a count of the thresholds and of S."""
+        architecture, size = recipe.architecture, recipe.problem.blocks * recipe.problem.block_size
+        s = 0 if recipe.matrices == "alista" else size**2
+        return architecture.layers + s * (1 if architecture.tied else architecture.layers)
 
     def layers(self, data: np.ndarray) -> list[np.ndarray]:
         """Return the signals after each layer, for data of shape (sets, measurements)."""
-        return self._estimates(data, every_layer=True)
+        return list(self.network.estimates(np.asarray(data, np.float32)))
 
     def batch(self, name: Stream, step: int) -> Batch:
         """Return Y and X."""
@@ -35,15 +42,16 @@ class Lbista(Trainee):
         )
         return draws.data, draws.signals
 
-    def _build(self) -> Unfolded:
-        recipe, operator = self.recipe, Dense(self.matrix)
-        if recipe.matrices == "paper":
-            descent = partial(FreeDescent, self.matrix, 1 / operator.norm**2)
-            return Unfolded(recipe.architecture, descent, recipe.threshold)
-        problem, free = recipe.problem, recipe.matrices == "conditioned"
-        # WᵀA has unit blocks on its diagonal. The threshold starts near what the others leak in.
-        active = problem.pnz * problem.blocks * problem.block_size
-        step = min(2 * problem.measurements / (problem.blocks * problem.block_size), 1)
-        threshold = 0.7 * step * np.sqrt(problem.block_size * active / problem.measurements)
-        residual = partial(ResidualDescent, operator, analytic_weights(self.matrix), step, free)
-        return Unfolded(recipe.architecture, residual, threshold, threshold)
+
+def _network(recipe: Recipe, matrix: np.ndarray) -> Unfolded:
+    operator = Dense(matrix)
+    if recipe.matrices == "paper":
+        descent = partial(FreeDescent, matrix, 1 / operator.norm**2)
+        return block_network(recipe.architecture, descent, recipe.threshold)
+    problem, free = recipe.problem, recipe.matrices == "conditioned"
+    # WᵀA has unit blocks on its diagonal. The threshold starts near what the others leak in.
+    active = problem.pnz * problem.blocks * problem.block_size
+    step = min(2 * problem.measurements / (problem.blocks * problem.block_size), 1)
+    threshold = 0.7 * step * np.sqrt(problem.block_size * active / problem.measurements)
+    residual = partial(ResidualDescent, operator, analytic_weights(matrix), step, free)
+    return block_network(recipe.architecture, residual, threshold, threshold)

@@ -1,12 +1,15 @@
 """Y = AX + noise, for block-sparse X (the LBISTA paper's equation 7)."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
-from pydantic import Field, NonNegativeInt, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 
 from proxfold.base.settings import Settings
 from proxfold.base.streams import stream
+
+# This bounds what a model file can make us allocate.
+MAX_ENTRIES = 2**26
 
 
 class Draws(NamedTuple):
@@ -34,6 +37,12 @@ class Problem(Settings):
     pnz: float = Field(ge=1e-3, le=1)
     snr_db: float
     seed: NonNegativeInt
+
+    @model_validator(mode="after")
+    def _matrix_fits(self) -> Self:
+        if self.blocks * self.block_size * max(self.measurements, self.block_size) > MAX_ENTRIES:
+            raise ValueError(f"the matrix must not have more than {MAX_ENTRIES} entries")
+        return self
 
     @property
     def noise(self) -> float:

@@ -2,9 +2,11 @@
 
 from typing import Literal
 
-from pydantic import PositiveInt
+from pydantic import Field
 
 from proxfold.base.settings import Settings
+
+MAX_LAYERS = 1000
 
 
 class Architecture(Settings):
@@ -20,7 +22,7 @@ class Architecture(Settings):
 
     kind: Literal["lbista", "lbfista", "elastic_net", "fast_elastic_net"] = "lbista"
     tied: bool
-    layers: PositiveInt
+    layers: int = Field(ge=1, le=MAX_LAYERS)
 
     @property
     def method(self) -> str:

@@ -1,5 +1,7 @@
 """Model files. Reading one needs no TensorFlow, so a wrong model is refused at once."""
 
+import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +21,7 @@ class ModelFile:
     Attributes:
         kind: Which application's network this is.
         settings: Its architecture, its operator and how it was trained, as JSON values.
-        weights: In the order of Keras's ``get_weights``.
+        weights: In the network's own order.
         source: What to call the model in messages.
     """
 
@@ -48,8 +50,17 @@ class ModelFile:
             raise InputError(f"{path}: damaged model file, a weight is not a finite number")
         return model
 
-    def restore(self, network: Any) -> None:
-        """Put the weights into a built Keras network."""
-        if [tuple(w.shape) for w in network.weights] != [w.shape for w in self.weights]:
-            raise InputError(f"{self.source}: damaged model file, its weights and settings differ")
-        network.set_weights(self.weights)
+    def require_size(self, numbers: int) -> None:
+        """Refuse settings that declare more weights than the file holds, before they are built."""
+        if sum(weight.size for weight in self.weights) < numbers:
+            raise self._mismatch()
+
+    def weights_like(self, shapes: Iterable[tuple[int, ...]]) -> list[np.ndarray]:
+        """Return the weights in single precision, if they have just these shapes."""
+        for weight, shape in itertools.zip_longest(self.weights, shapes):
+            if weight is None or weight.shape != shape:
+                raise self._mismatch()
+        return [weight.astype(np.float32, copy=False) for weight in self.weights]
+
+    def _mismatch(self) -> InputError:
+        return InputError(f"{self.source}: damaged model file, its weights and settings differ")

@@ -1,13 +1,15 @@
-"""A trainable quantity with a unit of its own."""
+"""Learned quantities, which hold arrays except while a network is traced for training."""
 
-import keras
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
 import numpy as np
 from numpy.typing import ArrayLike
 
-from proxfold.core.backend import Tensor
+from proxfold.core.ops import Tensor
 
 
-class Parameter(keras.Layer):
+class Parameter:
     """A value that is stored in multiples of a fixed unit.
 
     Adam moves every weight by about the learning rate, whatever its size. With a unit near the
@@ -15,15 +17,27 @@ class Parameter(keras.Layer):
     """
 
     def __init__(self, start: ArrayLike, unit: ArrayLike = 1.0) -> None:
-        super().__init__()
-        start, unit = np.asarray(start, np.float32), np.asarray(unit, np.float32)
-        self.multiple = self.add_weight(shape=start.shape, initializer="zeros")
-        self.unit = self.add_weight(shape=unit.shape, initializer="zeros", trainable=False)
-        self.multiple.assign(start / unit)
-        self.unit.assign(unit)
-        self.built = True
+        self.unit = np.asarray(unit, np.float32)
+        self.multiple: Tensor = np.asarray(np.asarray(start, np.float32) / self.unit)
 
     @property
     def value(self) -> Tensor:
         """The quantity itself."""
         return self.multiple * self.unit
+
+
+def assign(parameters: Sequence[Parameter], multiples: Sequence[Tensor]) -> None:
+    """Give each parameter its multiple."""
+    for parameter, multiple in zip(parameters, multiples, strict=True):
+        parameter.multiple = multiple
+
+
+@contextmanager
+def substituted(parameters: Sequence[Parameter], multiples: Sequence[Tensor]) -> Iterator[None]:
+    """Let the parameters have other multiples for a while, such as a trainer's variables."""
+    own = [parameter.multiple for parameter in parameters]
+    assign(parameters, multiples)
+    try:
+        yield
+    finally:
+        assign(parameters, own)

@@ -1,10 +1,15 @@
-"""Settings of the two training schedules."""
+"""Settings of the two training schedules, and what goes into training and comes out."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from proxfold.base.settings import Settings
+
+Batch = tuple[Any, Any]
+"""Inputs and targets, as arrays or tuples of arrays."""
+History = list[dict[str, Any]]
+"""For each round of steps: its ``stage``, ``step``, ``loss`` and perhaps ``validation_loss``."""
 
 
 class Joint(Settings):

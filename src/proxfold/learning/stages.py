@@ -1,65 +1,106 @@
-"""The two ways to train an unfolded network, as stages for ``training.train``."""
+"""The two ways to train an unfolded network: all layers at once, or by Algorithm 4."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
 
-import keras
-from keras import ops
+import numpy as np
 
-from proxfold.core.backend import Tensor
-from proxfold.learning.adam import RestartableAdam
-from proxfold.learning.parameter import Parameter
-from proxfold.learning.schedule import Joint, Layerwise, Schedule
-from proxfold.learning.training import Stage, joint_stage
-from proxfold.learning.unfolded import Unfolded
+from proxfold.core.backend import keras
+from proxfold.core.ops import Ops, Tensor
+from proxfold.learning.layered import Layered
+from proxfold.learning.learner import Learner
+from proxfold.learning.losses import Loss, half_squared_error
+from proxfold.learning.optimisers import RestartableAdam
+from proxfold.learning.parameter import Parameter, assign, substituted
+from proxfold.learning.schedule import Batch, History, Joint, Layerwise, Schedule
+from proxfold.learning.training import Stage, joint_stage, train
 
-
-def half_squared_error(signal: Tensor, estimate: Tensor) -> Tensor:
-    """Return the paper's loss, ½ Σₘ ‖x̂ᵐ − xᵐ‖², for each data set of a batch."""
-    return ops.sum(ops.square(estimate - signal), axis=(-2, -1)) / 2
-
-
-def stages_of(network: Unfolded, schedule: Schedule, fuse: bool = False) -> Iterator[Stage]:
-    """Yield the stages of either schedule. ``joint_stage`` explains ``fuse``."""
-    if isinstance(schedule, Joint):
-        _train_only(network, network.used_parameters(network.architecture.layers))
-        yield joint_stage(network, schedule, half_squared_error, fuse=fuse)
-    else:
-        yield from _layer_by_layer(network, schedule)
+# From about here on, Adam's passes over the weights cost more than fusing them does.
+_MANY_WEIGHTS = 200_000
 
 
-def _layer_by_layer(network: Unfolded, schedule: Layerwise) -> Iterator[Stage]:
-    """Algorithm 4: train each new layer alone, then refine all at each of the lower rates."""
-    # An untied network's estimate at depth 0 is zero, with nothing to refine.
-    for depth in range(0 if network.architecture.tied else 1, network.architecture.layers + 1):
-        used = network.used_parameters(depth)
-        view = Truncated(network, depth, used)
-        plan = [(f"layer {depth}", own, 1.0)] if (own := network.own_parameters(depth)) else []
-        plan += [(f"layer {depth}, refinement {f:g}", used, f) for f in schedule.refinements]
-        for name, parameters, factor in plan:
-            view.optimizer.restart(schedule.learning_rate * factor, _weights(parameters))
-            yield Stage(name, view, schedule.steps, schedule.patience)
+class Course:
+    """The stages that train one network, and the variables that they share.
 
+    Args:
+        network: Keeps its own weights until ``run`` ends.
+        schedule: Which stages there are.
+        validation: Data and signals that are scored after each round. Algorithm 4 needs them.
+        loss: Of the signals and their estimates.
+    """
 
-def _weights(parameters: Sequence[Parameter]) -> list[keras.Variable]:
-    return [parameter.multiple for parameter in parameters]
+    def __init__(
+        self,
+        network: Layered,
+        schedule: Schedule,
+        validation: Batch | None = None,
+        loss: Loss = half_squared_error,
+    ) -> None:
+        self._network, self._schedule, self._validation = network, schedule, validation
+        self._loss = loss
+        multiples = [parameter.multiple for parameter in network.parameters]
+        self._learner = Learner(partial(self._estimate, network.layers), multiples)
+        self.variables = dict(zip(network.parameters, self._learner.weights, strict=True))
 
+    def run(
+        self,
+        batches: Callable[[int], Batch],
+        checkpoint: Path | None = None,
+        progress: Callable[[dict[str, Any]], object] | None = None,
+    ) -> History:
+        """Train the network in place. ``train`` explains the arguments."""
+        stages = self.stages()
+        history = train(self._learner, stages, batches, checkpoint=checkpoint, progress=progress)
+        assign(self._network.parameters, self._learner.get_weights())
+        return history
 
-def _train_only(network: Unfolded, parameters: Sequence[Parameter]) -> None:
-    for weight in network.weights:
-        weight.trainable = False
-    for weight in _weights(parameters):
-        weight.trainable = True
+    def stages(self) -> Iterator[Stage]:
+        """Yield the stages of either schedule."""
+        if isinstance(self._schedule, Joint):
+            depth, fuse = self._network.layers, self._learner.count_params() > _MANY_WEIGHTS
+            stage = joint_stage(self._cut_at(depth), self._schedule, self._loss, fuse=fuse)
+            yield stage._replace(validate=self._validator(depth))
+        else:
+            yield from self._layer_by_layer(self._schedule)
 
+    def _layer_by_layer(self, schedule: Layerwise) -> Iterator[Stage]:
+        """Algorithm 4: train each new layer alone, then refine all at each of the lower rates."""
+        for depth in range(self._network.layers + 1):
+            # An untied network's estimate at depth 0 is zero, with nothing to refine.
+            if not (used := self._network.used_parameters(depth)):
+                continue
+            model, own = self._cut_at(depth), self._network.own_parameters(depth)
+            model.compile(RestartableAdam(model.trainable_weights), self._loss)
+            plan = [(f"layer {depth}", own, 1.0)] if own else []
+            plan += [(f"layer {depth}, refinement {f:g}", used, f) for f in schedule.refinements]
+            for name, parameters, factor in plan:
+                model.optimizer.restart(schedule.learning_rate * factor, self._of(parameters))
+                yield Stage(name, model, schedule.steps, schedule.patience, self._validator(depth))
 
-class Truncated(keras.Model):
-    """A network's first layers, compiled once for all the stages at their depth."""
+    def _cut_at(self, depth: int) -> Learner:
+        """Return the first layers, in which only what they use is trainable."""
+        used = set(self._network.used_parameters(depth))
+        for parameter, variable in self.variables.items():
+            variable.trainable = parameter in used
+        return Learner(partial(self._estimate, depth), list(self.variables.values()))
 
-    def __init__(self, network: Unfolded, depth: int, parameters: Sequence[Parameter]) -> None:
-        super().__init__()
-        self.network, self.depth, self.built = network, depth, True
-        _train_only(network, parameters)
-        self.compile(RestartableAdam(self.trainable_weights), half_squared_error)
+    def _estimate(self, depth: int, _: Ops, weights: Sequence[Tensor], data: Tensor) -> Tensor:
+        with substituted(self._network.parameters, weights):
+            return self._network.estimate(data, depth)
 
-    def call(self, data: Tensor) -> Tensor:
-        """Return the estimate at this depth."""
-        return self.network.estimate(data, self.depth)
+    def _validator(self, depth: int) -> Callable[[], float] | None:
+        if self._validation is None:
+            return None
+        data, signals = self._validation
+
+        # NumPy scores a few sets sooner than the backend traces another graph.
+        def validate() -> float:
+            estimates = self._estimate(depth, None, self._learner.get_weights(), data)
+            return float(np.mean(self._loss(signals, estimates)))
+
+        return validate
+
+    def _of(self, parameters: Sequence[Parameter]) -> list[keras.Variable]:
+        return [self.variables[parameter] for parameter in parameters]

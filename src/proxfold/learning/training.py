@@ -8,26 +8,23 @@ import time
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import keras
 import numpy as np
 
 from proxfold.base.archive import Format
 from proxfold.base.errors import DivergenceError
 from proxfold.base.progress import Progress
-from proxfold.learning.schedule import Joint
-
-Batch = tuple[Any, Any]
-"""Inputs and targets, as arrays or tuples of arrays."""
+from proxfold.core.backend import keras, start
+from proxfold.learning.optimisers import adam
+from proxfold.learning.schedule import Batch, History, Joint
 
 CHECKPOINT = Format("proxfold checkpoint", version=1)
 CHECKPOINT_INTERVAL_S = float(os.environ.get("PROXFOLD_CHECKPOINT_S", 30))
 ROUND_STEPS = 50
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     """A stretch of training with one optimiser.
 
     Attributes:
@@ -36,12 +33,14 @@ class Stage:
         steps: The most steps to take.
         patience: Stop after this many steps without a better validation loss. Such a stage ends
             with its best weights, which may be those that it began with.
+        validate: Returns the validation loss of the present weights. Patience needs it.
     """
 
     name: str
     model: keras.Model
     steps: int
     patience: int | None = None
+    validate: Callable[[], float] | None = None
 
 
 @dataclass
@@ -53,7 +52,7 @@ class _Position:
     step: int = 0
     best_loss: float = math.inf
     best_step: int = 0
-    history: list[dict[str, Any]] = field(default_factory=list)
+    history: History = field(default_factory=list)
 
 
 def joint_stage(
@@ -63,15 +62,7 @@ def joint_stage(
 
     ``fuse`` asks for XLA on a CPU too. That takes seconds, and pays for millions of weights.
     """
-    warmup = schedule.steps // 20
-    rate = keras.optimizers.schedules.CosineDecay(
-        0.0 if warmup else schedule.learning_rate,
-        schedule.steps - warmup,
-        warmup_target=schedule.learning_rate if warmup else None,
-        warmup_steps=warmup,
-    )
-    optimizer = keras.optimizers.Adam(rate, beta_2=0.99, global_clipnorm=1.0)
-    model.compile(optimizer, loss, jit_compile=fuse or "auto")
+    model.compile(adam(schedule), loss, jit_compile=fuse or "auto")
     return Stage(name, model, schedule.steps)
 
 
@@ -80,18 +71,19 @@ def train(
     stages: Iterable[Stage],
     batches: Callable[[int], Batch],
     *,
-    validation: Batch | None = None,
+    progress: Callable[[dict[str, Any]], object] | None = None,
     checkpoint: Path | None = None,
-) -> list[dict[str, Any]]:
+) -> History:
     """Train a built network in place, and return its history: one record for each round of steps.
 
     Args:
         network: Holds every weight that the stages change.
         stages: Consumed one at a time, so a generator may compile each when its turn comes.
         batches: The batch of each step, counted over all stages. It must depend on nothing else.
-        validation: Needed by stages with patience.
+        progress: Is given each round's record. By default long training logs now and then.
         checkpoint: Written now and then, and resumed from if it exists.
     """
+    start()
     position, optimizer_state, best = _Position(), [], []
     if checkpoint and checkpoint.exists():
         header, arrays = CHECKPOINT.load(checkpoint)
@@ -100,7 +92,7 @@ def train(
         values, best = (_numbered(arrays, prefix) for prefix in ("", "best"))
         network.set_weights(values[: len(network.weights)])
         optimizer_state = values[len(network.weights) :]
-    supervisor = _Supervisor(network, position, best, validation, checkpoint)
+    supervisor = _Supervisor(network, position, best, progress, checkpoint)
     for stage in itertools.islice(stages, position.stage, None):
         if optimizer_state:
             stage.model.optimizer.build(stage.model.trainable_variables)
@@ -123,12 +115,12 @@ class _Supervisor(keras.callbacks.Callback):
         network: keras.Model,
         position: _Position,
         best: list[np.ndarray],
-        validation: Batch | None,
+        watcher: Callable[[dict[str, Any]], object] | None,
         checkpoint: Path | None,
     ) -> None:
         super().__init__()
         self.network, self.position, self.best = network, position, best
-        self.validation, self.checkpoint = validation, checkpoint
+        self.watcher, self.checkpoint = watcher, checkpoint
         self.progress, self.saved_at = Progress(), time.monotonic()
 
     def run(self, stage: Stage, batches: Callable[[int], Batch]) -> None:
@@ -159,13 +151,16 @@ class _Supervisor(keras.callbacks.Callback):
             raise DivergenceError(
                 f"training diverged by step {at.step} ({stage.name}); lower learning_rate"
             )
-        if stage.patience:
+        if stage.validate:
             record["validation_loss"] = self._validate()
         at.history.append(record)
         model.stop_training = self._out_of_patience()
-        self.progress.report(
-            f"{stage.name}: step {at.stage_step} of {stage.steps}, loss {record['loss']:.4g}"
-        )
+        if self.watcher:
+            self.watcher(record)
+        else:
+            self.progress.report(
+                f"{stage.name}: step {at.stage_step} of {stage.steps}, loss {record['loss']:.4g}"
+            )
         if self.checkpoint and time.monotonic() - self.saved_at >= CHECKPOINT_INTERVAL_S:
             values = self.network.get_weights() + [v.numpy() for v in model.optimizer.variables]
             arrays = {str(i): value for i, value in enumerate(values)}
@@ -175,12 +170,11 @@ class _Supervisor(keras.callbacks.Callback):
 
     def _validate(self) -> float:
         """Return the validation loss, and remember the weights if it is the stage's lowest."""
-        at, model = self.position, self.stage.model
-        if self.validation is None:
+        at, stage = self.position, self.stage
+        if stage.validate is None:
             raise ValueError("a stage with patience needs validation data")
-        model.reset_metrics()
-        loss = float(model.test_on_batch(*self.validation))
-        if loss < at.best_loss:
+        loss = stage.validate()
+        if stage.patience and loss < at.best_loss:
             at.best_loss, at.best_step, self.best = loss, at.stage_step, self.network.get_weights()
         return loss
 

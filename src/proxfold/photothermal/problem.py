@@ -15,6 +15,9 @@ from proxfold.photothermal.physics.plate import Plate
 
 Probability = Annotated[float, Field(ge=1e-4, le=1)]
 
+# These bound what a model file can make us allocate.
+MAX_COLUMNS, MAX_VALUES = 2**16, 2**26
+
 
 class Scene(Settings):
     """The upper half of the paper's Table I.
@@ -55,16 +58,18 @@ class Problem(Settings):
     """
 
     plate: Plate
-    columns: PositiveInt
+    columns: int = Field(ge=1, le=MAX_COLUMNS)
     times_s: tuple[PositiveFloat, ...] = Field(min_length=1)
     scene: Scene
     band_limited: bool = True
 
     @model_validator(mode="after")
-    def _stripes_fit(self) -> Self:
+    def _sizes_fit(self) -> Self:
         widest = max(self.scene.defect_width_mm, self.scene.line_width_mm or 0)
         if self.pixels(widest) >= self.columns:
             raise ValueError(f"a width of {widest:g} mm does not fit in {self.columns} columns")
+        if self.columns * max(self.scene.shots, len(self.times_s)) > MAX_VALUES:
+            raise ValueError(f"columns times shots or frames must not exceed {MAX_VALUES}")
         return self
 
     def pixels(self, width_mm: float) -> int:

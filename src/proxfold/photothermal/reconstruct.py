@@ -14,11 +14,11 @@ from proxfold.core.classical import ClassicalName
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal import recipe as lbista_recipe
 from proxfold.photothermal.calls import Calls
-from proxfold.photothermal.compatibility import check_blur
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.recipe import MODEL_KIND
 from proxfold.photothermal.covnet.scope import Situation
 from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
+from proxfold.photothermal.lbista.compatibility import check_blur
 from proxfold.photothermal.measurement import Measurement
 
 DEFAULT_METHOD = "covnet"

@@ -1,12 +1,12 @@
 """What the covariance networks of both cases share: bounded priors, and convolutions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-Ops: TypeAlias = Any
-"""``keras.ops`` to train a network, or ``covariance_numpy.NUMPY`` to apply it."""
+from proxfold.core.ops import Ops
+
 Values: TypeAlias = Any
 """An array or a tensor, as suits the operations."""
 
@@ -32,6 +32,12 @@ class Kernel(NamedTuple):
     inputs: int
     outputs: int
     gain: float
+
+
+def weight_shapes(kernels: Iterable[Kernel]) -> Iterator[tuple[int, ...]]:
+    """Yield the shapes of ``initial_weights``, to check a file before anything is allocated."""
+    for taps, inputs, outputs, _ in kernels:
+        yield from ((taps * inputs, outputs), (outputs,))
 
 
 def initial_weights(kernels: Iterable[Kernel], rng: np.random.Generator) -> list[np.ndarray]:

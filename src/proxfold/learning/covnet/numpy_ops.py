@@ -8,6 +8,8 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from proxfold.core import ops
+
 
 def _segment_sum(values: np.ndarray, segments: np.ndarray, count: int) -> np.ndarray:
     size = values[0].size
@@ -15,13 +17,9 @@ def _segment_sum(values: np.ndarray, segments: np.ndarray, count: int) -> np.nda
     return np.bincount(bins, values.ravel(), count * size).reshape(count, *values.shape[1:])
 
 
+# Double precision costs little here, and makes the calls blind to the order of the shots.
 NUMPY = SimpleNamespace(
-    **vars(np),
-    # Double precision costs little here, and makes the calls blind to the order of the shots.
+    **vars(ops.NUMPY),
     convert_to_tensor=lambda values, dtype: np.asarray(values, float),
-    inv=np.linalg.inv,
-    relu=lambda values: np.maximum(values, 0),
-    rsqrt=lambda values: 1 / np.sqrt(values),
     segment_sum=_segment_sum,
 )
-NUMPY.unstack = lambda values, axis=0: tuple(np.moveaxis(values, axis, 0))

@@ -1,24 +1,47 @@
-"""Adam for Algorithm 4, whose many short stages must not each be compiled."""
+"""The optimisers, as all networks use them."""
 
 import itertools
 import math
 from collections.abc import Sequence
+from typing import Any
 
-import keras
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor
+from proxfold.core.backend import Tensor, keras, ops
+from proxfold.learning.schedule import Joint
 
 # Keras's defaults.
 _BETA_1, _BETA_2, _EPSILON = 0.9, 0.999, 1e-7
 
 
+def cosine_decay(schedule: Joint, warmup: int, first_share: float = 0.0) -> Any:
+    """Return a rate that rises from this share of the schedule's, and then falls to zero."""
+    return keras.optimizers.schedules.CosineDecay(
+        schedule.learning_rate * (first_share if warmup else 1),
+        max(schedule.steps - warmup, 1),
+        warmup_target=schedule.learning_rate if warmup else None,
+        warmup_steps=warmup,
+    )
+
+
+def adam(schedule: Joint) -> keras.Optimizer:
+    """Return Adam with a short warm-up, cosine decay and clipped gradients."""
+    rate = cosine_decay(schedule, schedule.steps // 20)
+    return keras.optimizers.Adam(rate, beta_2=0.99, global_clipnorm=1.0)
+
+
+def muon(rate: Any, **options: Any) -> keras.Optimizer:
+    """Return Muon, whose orthogonal steps train convolutions faster than Adam's do."""
+    return keras.optimizers.Muon(
+        rate, momentum=0.9, adam_beta_2=0.99, weight_decay=0.02, global_clipnorm=1.0, **options
+    )
+
+
 class RestartableAdam(keras.Optimizer):
     """Adam on all weights as one vector, which can start afresh on any of them.
 
-    An unfolded network has dozens of tiny weights. Keras's Adam, which treats each by itself, takes
-    longer to compile and to run than the network does.
+    Algorithm 4 has many short stages on dozens of tiny weights. Keras's Adam, compiled for each
+    stage and each weight, would take longer than the network does.
     """
 
     def __init__(self, weights: Sequence[keras.Variable]) -> None:

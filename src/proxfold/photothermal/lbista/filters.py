@@ -1,15 +1,13 @@
 """S and B as convolutions, learned as gains on the cosine modes."""
 
+import functools
 from collections.abc import Callable
 
 import numpy as np
-from keras import ops
 
-from proxfold.core.backend import Tensor, tensor
 from proxfold.core.cosine import cosine_basis
-from proxfold.core.ops import times_matrix
+from proxfold.core.ops import Constant, Tensor, ops_for, times_matrix
 from proxfold.learning.parameter import Parameter
-from proxfold.learning.unfolded import Descent
 
 _KNOTS = 16
 
@@ -26,11 +24,11 @@ class Cosines:
     def __init__(self, modes: int, columns: int, cells: int) -> None:
         basis, scale = cosine_basis(modes, cells), (columns / cells) ** 0.5
         self.modes = modes
-        self._basis, self._transposed = tensor(basis / scale), tensor(basis.T * scale)
+        self._basis, self._transposed = Constant(basis / scale), Constant(basis.T * scale)
 
     def synthesise(self, modes: Tensor) -> Tensor:
         """Map R or fewer modes to (..., cells)."""
-        return times_matrix(modes, self._basis[: modes.shape[-1]])
+        return times_matrix(modes, self._basis.like(modes)[: modes.shape[-1]])
 
     def filtered(self, signal: Tensor, gains: Tensor, offset: Tensor) -> Tensor:
         """Multiply a signal's R modes by gains and add an offset, in one pair of transforms."""
@@ -39,10 +37,10 @@ class Cosines:
     def padded(self, modes: Tensor) -> Tensor:
         """Fill the last axis up to R modes with zeros."""
         widths = [(0, 0)] * (len(modes.shape) - 1) + [(0, self.modes - modes.shape[-1])]
-        return ops.pad(modes, widths)
+        return ops_for(modes).pad(modes, widths)
 
 
-class FreeFilters(Descent):
+class FreeFilters:
     """S ∗ x + B ∗ y as in the paper: a free gain for each mode, from B = 2γΦ and S = E − B ∗ Φ.
 
     Args:
@@ -52,8 +50,7 @@ class FreeFilters(Descent):
     """
 
     def __init__(self, cosines: Cosines, gains: np.ndarray, step: float) -> None:
-        super().__init__()
-        self.cosines, self.built = cosines, True
+        self.cosines = cosines
         self.b = Parameter(step * gains)
         self.s = Parameter(1 - np.pad(step * gains**2, (0, cosines.modes - len(gains))))
         self.start_parameters, self.parameters = [self.b], [self.b, self.s]
@@ -68,7 +65,7 @@ class FreeFilters(Descent):
         return lambda x: x + self.cosines.filtered(x, change, offset)
 
 
-class SmoothFilters(Descent):
+class SmoothFilters:
     """s x + B ∗ (y − Φ ∗ x) + D ∗ x, so that S = s E − B ∗ Φ + D. It trains many times faster.
 
     A change of B does not upset its balance with S. And the gains of B and D are linear between
@@ -85,15 +82,14 @@ class SmoothFilters(Descent):
     def __init__(
         self, cosines: Cosines, gains: np.ndarray, start: np.ndarray, gain_limit: float | None
     ) -> None:
-        super().__init__()
-        self.cosines, self._gain_limit, self.built = cosines, gain_limit, True
+        self.cosines, self._gain_limit = cosines, gain_limit
         knots = np.linspace(0, len(gains) - 1, min(_KNOTS, len(gains)))
-        self._gains, self._b_hats = tensor(gains), _hats(knots)
+        self._gains, self._b_hats = gains.astype(np.float32), _hats(tuple(knots))
         start = np.interp(knots, np.arange(len(start)), start)
         self.b = Parameter(start, unit=np.maximum(start, 0.3 * start.max()))
         # The knots of D thin out towards the high modes, which the data do not reach.
         count = min(round(_KNOTS * np.sqrt(cosines.modes / len(gains))), cosines.modes)
-        self._d_hats = _hats((cosines.modes - 1) * np.linspace(0, 1, count) ** 1.5)
+        self._d_hats = _hats(tuple((cosines.modes - 1) * np.linspace(0, 1, count) ** 1.5))
         self.d = Parameter(np.zeros(count), unit=2.0)
         self.identity = Parameter(1.0, unit=0.3)
         self.start_parameters, self.parameters = [self.b], [self.b, self.d, self.identity]
@@ -108,11 +104,12 @@ class SmoothFilters(Descent):
         change = times_matrix(self.d.value, self._d_hats) - cosines.padded(b * self._gains)
         offset, identity = cosines.padded(b * data), self.identity.value
         if limit := self._gain_limit:
-            change = ops.clip(identity + change, -limit, limit) - identity
+            change = ops_for(change).clip(identity + change, -limit, limit) - identity
         return lambda x: identity * x + cosines.filtered(x, change, offset)
 
 
-def _hats(knots: np.ndarray) -> Tensor:
+@functools.lru_cache(maxsize=4)
+def _hats(knots: tuple[float, ...]) -> np.ndarray:
     """Return the (knots, modes) matrix that interpolates from the first knot to the last."""
     modes = np.arange(round(knots[-1]) + 1)
-    return tensor([np.interp(modes, knots, row) for row in np.eye(len(knots))])
+    return np.array([np.interp(modes, knots, row) for row in np.eye(len(knots))], np.float32)

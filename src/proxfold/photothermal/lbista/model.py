@@ -1,46 +1,61 @@
-"""LBISTA and its relatives for thermograms."""
+"""A network for one point spread function: how it starts, what it trains on, and its use."""
 
 from functools import partial
 
 import numpy as np
 
+from proxfold.base.errors import InputError
 from proxfold.base.streams import Stream, stream
 from proxfold.core.cosine import cosine_basis
-from proxfold.learning.trainee import Trainee
-from proxfold.learning.training import Batch
-from proxfold.learning.unfolded import Unfolded
-from proxfold.photothermal.filters import Cosines, FreeFilters, SmoothFilters
+from proxfold.learning.model import UnfoldedModel
+from proxfold.learning.schedule import Batch
+from proxfold.learning.unfolded import Unfolded, block_network
+from proxfold.photothermal.lbista.filters import Cosines, FreeFilters, SmoothFilters
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.problem import Sampler
 from proxfold.photothermal.recipe import MODEL_KIND, Recipe
 from proxfold.photothermal.rotation import keep, principal_directions, rotate, stand_ins
 
+_MAX_BASIS = 2**28
 
-class Lbista(Trainee):
+
+class Lbista(UnfoldedModel):
     """A network for one point spread function."""
 
     kind, recipe_type = MODEL_KIND, Recipe
     recipe: Recipe
 
     def __init__(self, recipe: Recipe) -> None:
-        self.sampler = Sampler(recipe.problem, recipe.filters.margin)
+        self.recipe, self.sampler = recipe, Sampler(recipe.problem, recipe.filters.margin)
         columns, band = recipe.problem.columns, len(self.sampler.gains)
         free = columns if recipe.filters.bands is None else round(recipe.filters.bands * band)
         self._modes = min(max(free, band), columns)
         # The grid must hold every mode that the filters act on.
         self._cells = max(round(columns / recipe.pixels_per_cell), self._modes)
-        super().__init__(recipe)
+        if self._modes * columns > _MAX_BASIS:
+            raise InputError(
+                f"filters on {self._modes} modes of {columns} columns need more than "
+                f"{4 * _MAX_BASIS >> 30} GiB; set filters.bands, or use fewer columns"
+            )
+        super().__init__(recipe, self._on_grid(columns))
         self._rotate = keep if recipe.architecture.clips else rotate
+
+    @classmethod
+    def least_weights(cls, recipe: Recipe) -> int:
+        """Return a count of the thresholds, and of the gains if S has one for each column."""
+        architecture, filters = recipe.architecture, recipe.filters
+        gains = 0 if filters.wiener or filters.bands else recipe.problem.columns
+        return architecture.layers + gains * (1 if architecture.tied else architecture.layers)
 
     def __call__(self, modes: np.ndarray) -> np.ndarray:
         """Return the signal, (shots, columns), from modes of shape (shots, Q or more)."""
         rotated, back = self._rotate(self._in_band(modes))
-        return back(*self._estimates(rotated, every_layer=False))
+        return back(self.network(np.float32(rotated)))
 
     def layers(self, modes: np.ndarray) -> list[np.ndarray]:
         """Return the signal after each layer."""
         rotated, back = self._rotate(self._in_band(modes))
-        return [back(estimate) for estimate in self._estimates(rotated, every_layer=True)]
+        return [back(estimate) for estimate in self.network.estimates(np.float32(rotated))]
 
     def measure(self, measurement: Measurement) -> np.ndarray:
         """Return the signal of thermograms in any unit of temperature."""
@@ -63,7 +78,7 @@ class Lbista(Trainee):
         if self._cells == self.recipe.problem.columns:
             return self.network
         network = self._on_grid(self._cells)
-        network.set_weights(self.network.get_weights())
+        network.weights = self.weights
         return network
 
     def _cell_means(self, signals: np.ndarray) -> np.ndarray:
@@ -87,16 +102,13 @@ class Lbista(Trainee):
             return mix @ modes, self.sampler.mixed_signal(pattern, light, mix)
         return modes, np.broadcast_to(self.sampler.signal(pattern, light), (shots, len(pattern)))
 
-    def _build(self) -> Unfolded:
-        return self._on_grid(self.recipe.problem.columns)
-
     def _on_grid(self, cells: int) -> Unfolded:
         recipe, gains = self.recipe, self.sampler.gains
         problem, filters = recipe.problem, recipe.filters
         cosines = Cosines(self._modes, problem.columns, cells)
         if not filters.wiener:
             descent = partial(FreeFilters, cosines, gains, filters.step)
-            return Unfolded(recipe.architecture, descent, filters.threshold)
+            return block_network(recipe.architecture, descent, filters.threshold)
         # The signal's power in a low mode is about its mean times the width of a stripe. The
         # factors were chosen on validation data; training is not sensitive to them.
         power = problem.mean_heat * problem.pixels(problem.scene.defect_width_mm)
@@ -108,4 +120,4 @@ class Lbista(Trainee):
         peaks = [np.linalg.norm(wiener * draw.modes @ basis, axis=0).max() for draw in draws]
         threshold = min(threshold, 0.9 * np.median(peaks))
         smooth = partial(SmoothFilters, cosines, gains, wiener, filters.gain_limit)
-        return Unfolded(recipe.architecture, smooth, threshold, 2 * threshold)
+        return block_network(recipe.architecture, smooth, threshold, 2 * threshold)

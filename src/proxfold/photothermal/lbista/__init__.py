@@ -1,0 +1,5 @@
+"""LBISTA and its relatives for thermograms."""
+
+from proxfold.photothermal.lbista.model import Lbista
+
+__all__ = ["Lbista"]
