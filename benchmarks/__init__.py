@@ -2,8 +2,6 @@
 
 import os
 
-from proxfold.base.startup import prepare_process
-
 # Every rival gets one core. This must be set before the numerical libraries load.
 for name in (
     "OMP_NUM_THREADS",
@@ -12,4 +10,3 @@ for name in (
     "TF_NUM_INTEROP_THREADS",
 ):
     os.environ.setdefault(name, "1")
-prepare_process()

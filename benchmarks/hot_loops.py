@@ -12,23 +12,22 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 import numpy as np
-import tensorflow as tf
-from keras import ops
 from tabulate import tabulate
 
 from benchmarks.cases import BISTA, GAUSSIAN, PLATE, RECIPE, TIME_S, thermograms_of
 from benchmarks.timing import median_seconds
 from proxfold.base.streams import stream
 from proxfold.compressive.ampnet.denoiser import Denoiser
+from proxfold.compressive.ampnet.numpy_ops import NUMPY as IMAGE_OPS
 from proxfold.compressive.lefista.network import lefista
 from proxfold.compressive.lefista.weights import LefistaWeights
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import SHIPPED
-from proxfold.compressive.schedules import DenoiserTraining
-from proxfold.core.backend import array, compiled, tensor
+from proxfold.core.backend import ops, tf
 from proxfold.core.operators import Blur, Dense
+from proxfold.core.ops import NUMPY
 from proxfold.core.solver import Solver
-from proxfold.learning.covnet.numpy_ops import NUMPY
+from proxfold.learning.covnet.numpy_ops import NUMPY as COVNET_OPS
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.stages import Course
 from proxfold.paper.images.photographs import photograph_file
@@ -76,9 +75,11 @@ def operations(run: Callable[[], object]) -> int:
 
     products: list[tuple[object, str, Callable[..., int]]] = [
         (ops, "matmul", last_axis),
-        (ops, "conv", lambda _, kernel: math.prod(kernel.shape[:-1])),
         (NUMPY, "matmul", last_axis),
-        (NUMPY, "inv", last_axis),
+        (IMAGE_OPS, "matmul", last_axis),
+        (IMAGE_OPS, "conv", lambda _, kernel: math.prod(kernel.shape[:-1])),
+        (COVNET_OPS, "matmul", last_axis),
+        (COVNET_OPS, "inv", last_axis),
     ]
     with ExitStack() as stack:
         for owner, name, terms in products:
@@ -125,12 +126,9 @@ def image_loops() -> Iterator[Loop]:
     weights = LefistaWeights.from_file(ModelFile.load(SHIPPED["lefista"]), 64).at(rate, 50)
     run = partial(lefista, measured.sensor.matrix, measured.values[0], weights, layers)
     yield Loop("LEFISTA layer", run, layers)
-    model = ModelFile.load(SHIPPED["ampnet"])
-    network = Denoiser(DenoiserTraining.parse(model.settings, model.source).widths)
-    model.restore(network)
-    denoise = compiled(lambda noisy, sigma: network.denoise(noisy, sigma)[1])
-    noisy = tensor(image[None, :, :, None] / 255)
-    yield Loop("ampnet's denoiser", lambda: array(denoise(noisy, ops.full_like(noisy, 0.05)).image))
+    denoiser = Denoiser.from_file(ModelFile.load(SHIPPED["ampnet"]))
+    noisy = np.float32(image[None, :, :, None] / 255)
+    yield Loop("ampnet's denoiser", partial(denoiser, IMAGE_OPS, noisy, np.full_like(noisy, 0.05)))
 
 
 def main() -> None:

@@ -3,15 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-import keras
 import numpy as np
-import tensorflow as tf
 from scipy.fft import idct
 
 from benchmarks import plain
 from benchmarks.cases import BISTA, RECIPE, all_gains
 from benchmarks.timing import side_by_side
 from proxfold.base.streams import stream
+from proxfold.core.backend import keras, tf
 from proxfold.core.cosine import cosine_basis
 from proxfold.learning.stages import Course
 from proxfold.photothermal.lbista import Lbista

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -6,13 +8,14 @@ from scipy import linalg
 from proxfold.compressive.ampnet import tiles
 from proxfold.compressive.ampnet.denoiser import Denoiser
 from proxfold.compressive.ampnet.numpy_ops import NUMPY
-from proxfold.compressive.ampnet.training import TrainableDenoiser, train_denoiser
+from proxfold.compressive.ampnet.training import scored_channels, train_denoiser
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import SHIPPED
 from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.quality import blocking_db, psnr_db
 from proxfold.compressive.recovery import recover
 from proxfold.compressive.schedules import DenoiserTraining
+from proxfold.learning.learner import Learner
 from proxfold.learning.model_file import ModelFile
 
 RATES = [0.02, 0.1, 0.5, 0.9, 1]
@@ -39,8 +42,7 @@ def _gain_over_linear(image, measured, method):
 
 def test_numpy_applies_the_denoiser_as_keras_does(noisy):
     model = ModelFile.load(SHIPPED["ampnet"])
-    network = TrainableDenoiser(model.settings["widths"])
-    network.set_weights(model.weights)
+    network = Learner(partial(scored_channels, model.settings["widths"]), model.weights)
     inputs = noisy[None, :48, :64, None], 0.05 + 0.1 * noisy[None, 48:, :64, None] ** 2
     ours = np.concatenate(Denoiser.from_file(model)(NUMPY, *inputs), axis=-1)
     assert ours.dtype == np.float32

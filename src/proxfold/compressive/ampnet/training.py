@@ -1,11 +1,10 @@
 """Trains the denoiser on crops with Gaussian noise whose level jumps at block borders."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
-import keras
 import numpy as np
-from keras import ops
 
 from proxfold.base.streams import stream
 from proxfold.compressive.ampnet import dead_leaves
@@ -13,31 +12,38 @@ from proxfold.compressive.ampnet.denoiser import Denoiser
 from proxfold.compressive.ampnet.layers import Weight
 from proxfold.compressive.crops import Crops, detail
 from proxfold.compressive.schedules import DenoiserTraining
-from proxfold.core.backend import Tensor
+from proxfold.core.backend import Tensor, keras, ops
+from proxfold.core.ops import Ops
+from proxfold.learning.learner import Learner
 from proxfold.learning.model_file import ModelFile
-from proxfold.learning.training import Batch, Stage, train
+from proxfold.learning.optimisers import muon
+from proxfold.learning.schedule import Batch
+from proxfold.learning.training import Stage, train
 
 SIDE = 64
 SCALES = (1.0, 0.8, 0.64, 0.5, 0.35)
 
 
-class TrainableDenoiser(keras.Model):
-    """The denoiser with Keras's variables for its weights."""
+def scored_channels(
+    widths: tuple[int, int, int], ops: Ops, weights: Sequence[Tensor], inputs: tuple[Tensor, Tensor]
+) -> Tensor:
+    """Return, as channels, all that training scores: both images and the last divergence."""
+    left = iter(weights)
+    denoiser = Denoiser(lambda _: next(left), widths)
+    rough = denoiser.spectral(ops, *inputs)
+    final = denoiser.refine(ops, *inputs, rough)
+    return ops.concatenate([rough.image, final.image, final.divergence], axis=-1)
 
-    def __init__(self, widths: tuple[int, int, int]) -> None:
-        super().__init__()
-        self.denoiser = Denoiser(self._variable, widths)
-        self.built = True
 
-    def call(self, inputs: tuple[Tensor, Tensor]) -> Tensor:
-        """Return, as channels, all that training scores: both images and the last divergence."""
-        rough = self.denoiser.spectral(ops, *inputs)
-        final = self.denoiser.refine(ops, *inputs, rough)
-        return ops.concatenate([rough.image, final.image, final.divergence], axis=-1)
+def _initial_weights(widths: tuple[int, int, int], rng: np.random.Generator) -> list[np.ndarray]:
+    weights = []
 
-    def _variable(self, weight: Weight) -> keras.Variable:
-        start = keras.initializers.RandomNormal(weight.mean, weight.spread)
-        return self.add_weight(weight.shape, start, name=f"weight{len(self.weights)}")
+    def drawn(weight: Weight) -> np.ndarray:
+        weights.append(rng.normal(weight.mean, weight.spread, weight.shape))
+        return weights[-1]
+
+    Denoiser(drawn, widths)
+    return weights
 
 
 def train_denoiser(
@@ -47,8 +53,8 @@ def train_denoiser(
     checkpoint: Path | None = None,
 ) -> ModelFile:
     """Return a denoiser trained on grey photographs with values from 0 to 1."""
-    keras.utils.set_random_seed(int(stream(seed, "weights").integers(2**31)))
-    network = TrainableDenoiser(settings.widths)
+    weights = _initial_weights(settings.widths, stream(seed, "weights"))
+    network = Learner(partial(scored_channels, settings.widths), weights)
     network.compile(_optimizer(settings, network), _loss, jit_compile=False)
     natural = Crops(photographs, SIDE, SCALES)
     fillings = Crops(photographs, dead_leaves.PATCH, SCALES)
@@ -94,18 +100,11 @@ def _loss(targets: Tensor, outputs: Tensor) -> Tensor:
     return ops.sqrt(means[0]) + 0.15 * ops.sqrt(means[1]) + 0.02 * means[2]
 
 
-def _optimizer(settings: DenoiserTraining, network: TrainableDenoiser) -> keras.Optimizer:
-    """Return Muon, which orthogonalises the steps of the hidden kernels."""
-    return keras.optimizers.Muon(
-        _TwoSlopes(settings),
-        momentum=0.9,
-        weight_decay=0.02,
-        adam_weight_decay=None,
-        adam_beta_2=0.99,
-        ns_steps=4,
-        exclude_layers=[network.denoiser.tail.kernel.path],
-        global_clipnorm=1.0,
-    )
+def _optimizer(settings: DenoiserTraining, network: Learner) -> keras.Optimizer:
+    """Return Muon for the hidden kernels. The last kernel, like the biases, gets Adam's steps."""
+    last_kernel = network.weights[-2].path
+    rate = _TwoSlopes(settings)
+    return muon(rate, adam_weight_decay=None, ns_steps=4, exclude_layers=[f"{last_kernel}$"])
 
 
 class _TwoSlopes(keras.optimizers.schedules.LearningRateSchedule):

@@ -4,9 +4,7 @@ import functools
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-import keras
 import numpy as np
-from keras import ops
 
 from proxfold.base.streams import stream
 from proxfold.compressive.crops import Crops
@@ -16,50 +14,47 @@ from proxfold.compressive.lefista.weights import RATE_EXPONENT, LefistaWeights
 from proxfold.compressive.schedules import LefistaTraining
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.sensor import gaussian_sensor, rows_at
-from proxfold.core.backend import Tensor, array, tensor
-from proxfold.learning.schedule import Joint
-from proxfold.learning.training import Batch, Stage, joint_stage, train
+from proxfold.core.backend import Tensor, array, keras, ops, tensor
+from proxfold.core.ops import Ops
+from proxfold.learning.learner import Learner
+from proxfold.learning.schedule import Batch, Joint
+from proxfold.learning.training import Stage, joint_stage, train
 
 
-class Network(keras.Model):
-    """Measures blocks and recovers them, with W as its only weights.
+class Network:
+    """Measures blocks and recovers them, as a function of the weights that make up W.
 
     Args:
         matrix: A.
         start: W before training, of shape (bases, side, side).
         layers: T.
         plain: Learn W itself, as the poster does. Otherwise log W is a sum of terms for each
-            sub-band, row, column and coefficient; the shared terms learn from far fewer patches.
+            coefficient, sub-band, row and column; the shared terms learn from far fewer patches.
     """
 
     def __init__(self, matrix: np.ndarray, start: np.ndarray, layers: int, plain: bool) -> None:
-        super().__init__()
         self._matrix, self._transposed, self._start = map(tensor, (matrix, matrix.T, start))
         self._depth, self._plain = layers, plain
         bases, side, _ = start.shape
-        self.each = self.add_weight(shape=start.shape, initializer="zeros")
-        if not plain:
-            self.bands = self.add_weight(shape=(bases + 1, 4, 4), initializer="zeros")
-            self.lines = self.add_weight(shape=(bases, side, 4), initializer="zeros")
-        self.built = True
+        shapes = [start.shape, (bases + 1, 4, 4), (bases, side, 4)]
+        self.initial_weights = [np.zeros(shape) for shape in shapes[: 1 if plain else None]]
 
-    def thresholds(self) -> Tensor:
+    def thresholds(self, weights: Sequence[Tensor]) -> Tensor:
         """Return W."""
         start = self._start
         if self._plain:
-            return ops.abs(start + self.each)
-        quarter = start.shape[-1] // 4
-        bands = ops.repeat(self.bands[1:] / 2 + self.bands[:1], quarter, axis=1)
-        half = ops.repeat(bands / 2 + self.lines, quarter, axis=2)
+            return ops.abs(start + weights[0])
+        (each, bands, lines), quarter = weights, start.shape[-1] // 4
+        bands = ops.repeat(bands[1:] / 2 + bands[:1], quarter, axis=1)
         # Photographs are turned at random, so rows and columns are alike.
-        half += self.each / 8
+        half = ops.repeat(bands / 2 + lines, quarter, axis=2) + each / 8
         return start * ops.exp(half + ops.transpose(half, (0, 2, 1)))
 
-    def call(self, blocks: Tensor) -> Tensor:
+    def __call__(self, _: Ops, weights: Sequence[Tensor], blocks: Tensor) -> Tensor:
         """Return the recovered blocks."""
         sensing = BlockSensing(self._matrix, self._transposed)
         values = sensing.forward(blocks)
-        return lefista_output(sensing, values, self.thresholds(), self._depth, training=True)
+        return lefista_output(sensing, values, self.thresholds(weights), self._depth, training=True)
 
 
 def train_lefista(
@@ -83,15 +78,16 @@ def train_lefista(
                 start = LefistaWeights(trained).at(rate, layers)
             matrix = gaussian_sensor(seed, rows_at(rate, settings.block), settings.block).matrix
             network = Network(matrix, start, layers, settings.plain)
+            learner = Learner(network, network.initial_weights)
             name = f"rate {rate}, {layers} layers"
-            stage = _stage(network, settings, name, deepest=layers == max(settings.layers))
+            stage = _stage(learner, settings, name, deepest=layers == max(settings.layers))
             own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}_{rate}_{layers}")
-            train(network, [stage], batches, checkpoint=own)
-            trained[rate, layers] = array(network.thresholds())
+            train(learner, [stage], batches, checkpoint=own)
+            trained[rate, layers] = array(network.thresholds(learner.weights))
     return LefistaWeights(trained)
 
 
-def _stage(network: Network, settings: LefistaTraining, name: str, deepest: bool) -> Stage:
+def _stage(network: Learner, settings: LefistaTraining, name: str, deepest: bool) -> Stage:
     if settings.plain:
         network.compile(keras.optimizers.Adam(settings.learning_rate), "mse", jit_compile=False)
         return Stage(name, network, settings.steps)
