@@ -11,6 +11,7 @@ from proxfold.photothermal.physics.heat import mode_gains, peak_frame
 from proxfold.photothermal.physics.plate import Plate
 
 _MOST_FRAMES = 48
+_USUAL_PULSE = 0.5
 
 
 class Camera(NamedTuple):
@@ -33,14 +34,13 @@ def draw_camera(rng: np.random.Generator, conditions: Conditions, cells: int) ->
     """Draw a face, a pulse and frames, for a plate of unit thickness and diffusivity."""
     numbers = wave_numbers(cells)
     modes = len(numbers)
-    shortest, longest = conditions.pulse
     # The front face is far sharper, and needs less of the training.
     weights = np.array([4.0 if face == "transmission" else 1.0 for face in conditions.geometries])
     plate = Plate(
         pixel_mm=np.pi / (numbers[1] * modes),
         thickness_mm=1,
         diffusivity_mm2_s=1,
-        pulse_s=log_uniform(rng, max(shortest, longest / rng.choice([15, 1000])), longest),
+        pulse_s=_draw_pulse(rng, *conditions.pulse),
         geometry=rng.choice(conditions.geometries, p=weights / weights.sum()),
         biot=conditions.biot * rng.random() * (rng.random() < 0.3),
     )
@@ -60,13 +60,19 @@ def draw_camera(rng: np.random.Generator, conditions: Conditions, cells: int) ->
         matched = _without_drift(believed, times, rng)
     gains = np.maximum(np.linalg.norm(matched, axis=0), 1e-100)
     matched = matched / gains / gains.max()
-    seen = numbers < np.pi / (conditions.pixel * rng.uniform(0.8, 1))
     return Camera(
-        seen * gains / gains.max(),
-        seen * np.sum(matched * true, axis=0),
-        seen * (true[:, np.searchsorted(numbers, 0.7)] @ matched),
+        gains / gains.max(),
+        np.sum(matched * true, axis=0),
+        true[:, np.searchsorted(numbers, 0.7)] @ matched,
         len(times) > 1,
     )
+
+
+def _draw_pulse(rng: np.random.Generator, shortest: float, longest: float) -> float:
+    usual = float(np.clip(_USUAL_PULSE, shortest, longest))
+    if rng.random() < 0.15:
+        return log_uniform(rng, usual, longest)
+    return log_uniform(rng, max(shortest, usual / rng.choice([15, 1000])), usual)
 
 
 def _draw_times(rng: np.random.Generator, plate: Plate, modes: int) -> np.ndarray:

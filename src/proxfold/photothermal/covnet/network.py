@@ -39,8 +39,13 @@ class Network:
     cells_per_mode: int = CELLS_PER_MODE
 
     @property
+    def outputs(self) -> int:
+        """The number of values for each point."""
+        return 5 if self.shape.contrasts else 2
+
+    @property
     def kernels(self) -> list[Kernel]:
-        """Each layer's CNN, then those that choose the priors, and last the one that reads out."""
+        """Each layer's CNN, those that choose the priors, the readout, and the overviews."""
         layers, channels = self.shape.layers, self.shape.channels
         features = _MEAN_FEATURES + self.shape.covariance * _COVARIANCE_FEATURES
         evidence = Kernel(3, features, channels, 0.5)
@@ -50,11 +55,16 @@ class Network:
         return [
             *[evidence, near, far, update] * layers,
             *[Kernel(1, channels, 4, 0.02)] * (layers - 1),
-            Kernel(1, channels, 2 * POINTS_PER_CELL, 0.1),
+            Kernel(1, channels, self.outputs * POINTS_PER_CELL, 0.1),
+            *[Kernel(1, channels, channels, 0)] * (layers * self.shape.overview),
         ]
 
     def __call__(self, ops: Ops, weights: Sequence[Values], inputs: Sequence[Values]) -> Values:
-        """Return logits, (batch, layers, points, 2): of a lit stripe, and of light.
+        """Return logits, (batch, layers, points, outputs).
+
+        The outputs are the log-odds of a lit stripe that absorbs more than sound metal, and of
+        light. With ``contrasts`` there follow those of a lit stripe that absorbs less, and the two
+        values that ``contrast_distribution`` takes.
 
         The inputs are the parts of ``Moments``, each with the batch first.
         """
@@ -65,7 +75,8 @@ class Network:
     ) -> tuple[Values, Values, Values]:
         """Return the logits, and the last μ and γ, each with shape (cells, batch)."""
         moments, layers, learned = Moments(*inputs), self.shape.layers, convolutions(ops, weights)
-        *priors, readout = learned[4 * layers :]
+        *priors, readout = learned[4 * layers : 5 * layers]
+        overviews = learned[5 * layers :]
         modes = moments.mean.shape[1]
         cells = modes * self.cells_per_mode
         forms = Forms(ops, modes, cells, _LAGS)
@@ -85,20 +96,28 @@ class Network:
                 log_gamma, more = _test_covariance(moments, forms, log_gamma)
                 features += more
             evidence = ops.transpose(ops.stack(features + context), (1, 2, 0))
-            state = _next_state(ops, learned[4 * layer : 4 * layer + 4], state, evidence)
+            cnn = learned[4 * layer : 4 * layer + 4] + overviews[layer : layer + 1]
+            state = _next_state(ops, cnn, state, evidence)
             logits.append(readout(state))
         by_example = 4 * ops.transpose(ops.stack(logits), (2, 0, 1, 3))
-        by_point = ops.reshape(by_example, (-1, layers, cells * POINTS_PER_CELL, 2))
+        by_point = ops.reshape(by_example, (-1, layers, cells * POINTS_PER_CELL, self.outputs))
         return by_point, mean, variance(ops, log_gamma)
 
 
+def contrast_distribution(ops: Ops, logits: Values) -> tuple[Values, Values]:
+    """Return the centre and the scale of the logistic distribution of log |log contrast|."""
+    return logits[..., 3] / 4, 0.02 + 0.3 * ops.logaddexp(logits[..., 4] / 2, 0.0)
+
+
 def _next_state(ops: Ops, cnn: Sequence[Convolution], state: Values, evidence: Values) -> Values:
-    """Update the hidden state from the evidence, near each cell and a thickness around it."""
-    take_in, near, far, update = cnn
+    """Update the hidden state from the evidence, near each cell, around it and over all."""
+    take_in, near, far, update, *overviews = cnn
     state = state + take_in(evidence)
     active, cells = ops.relu(state), state.shape[0]
     groups = np.arange(cells, dtype=np.int32) // COARSE
     around = far(ops.segment_sum(active, groups, cells // COARSE) / COARSE)
+    for overview in overviews:
+        around = around + overview(ops.mean(active, axis=0, keepdims=True))
     return 0.8 * state + update(ops.relu(near(active) + ops.take(around, groups, 0)))
 
 

@@ -27,11 +27,15 @@ class Shape(Settings):
     Attributes:
         channels: Of the hidden state, in each cell.
         covariance: Without it the network sees only the mean, which is all that even light gives.
+        overview: Whether each layer also sees the mean of its state over the whole window.
+        contrasts: Whether it also finds stripes that absorb less, and tells each one's contrast.
     """
 
     layers: int = Field(default=8, ge=1, le=64)
     channels: int = Field(default=32, ge=1, le=512)
     covariance: bool = True
+    overview: bool = False
+    contrasts: bool = False
 
 
 class Conditions(Settings):
@@ -41,25 +45,28 @@ class Conditions(Settings):
 
     Attributes:
         pixel: The largest pixel.
+        finest_pixel: The smallest that training draws. Finer ones make no difference.
+        width: Of the plates in training. Wider ones are read in windows.
         snr_db: Of the data's rms over the noise that is left in one thickness of one shot, after
             the frames are combined. Cleaner data count as the upper limit.
         frames: The times from the start of the pulse. None draws single frames near the peak, and
             videos of any usual rate and length.
         delay: How late the frames may be: the time after an instant flash that blurs as much.
-        background: The absorption of sound metal, as a share of the stripes'.
+        background: The absorption of sound metal, as a share of the stripes', on plain plates.
         model_error: Standard deviation of the relative error in the diffusivity.
     """
 
     geometries: tuple[Literal["transmission", "reflection"], ...] = Field(
         default=("transmission", "reflection"), min_length=1
     )
-    pixel: PositiveFloat = 1 / 15
-    width: Span = (10, 60)
-    pulse: Span = (0.001, 0.5)
-    shots: Span = (30, 1500)
-    snr_db: Span = (34, 90)
+    pixel: PositiveFloat = 1 / 3
+    finest_pixel: PositiveFloat = 1 / 50
+    width: Span = (6, 60)
+    pulse: Span = (0.001, 4)
+    shots: Span = (12, 1500)
+    snr_db: Span = (30, 90)
     frames: tuple[PositiveFloat, ...] | None = Field(default=None, min_length=1)
-    delay: Span = (0.001, 0.42)
+    delay: Span = (0.001, 0.6)
     biot: float = Field(default=0.1, ge=0, le=10)
     stripe: Span = (0.2, 2)
     background: Span = (0.05, 0.3)
@@ -79,9 +86,11 @@ class PlatePhase(Phase):
         gaps: The narrowest gap between stripes in video, and in single frames. A network that has
             met gaps which it cannot resolve suspects them in solid stripes too, so the last phase
             leaves them out. None allows every gap.
+        varied_share: Of the plates with faint, dark or wide defects, mottled metal or uneven light.
     """
 
     gaps: Span | None = None
+    varied_share: float = Field(default=0, ge=0, le=1)
 
 
 class PlateRecipe(Settings):

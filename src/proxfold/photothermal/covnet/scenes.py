@@ -1,25 +1,31 @@
-"""Random stripes and random ways to light them. Lengths are in thicknesses."""
+"""Random defects on random metal. Lengths are in thicknesses."""
 
 from typing import NamedTuple
 
 import numpy as np
+from scipy import ndimage
 
 from proxfold.photothermal.covnet.recipe import Conditions
+from proxfold.photothermal.simulation.specimen import coverage
 
-SOUND_SHARE = 0.1
+SOUND_SHARE = 0.11
 NARROWEST_GAP, _WIDEST_GAP = 0.06, 1.2
+_PATCH_SHARE, _WIDEST_PATCH = 0.16, 0.7
+_FAINTEST, _DARKEST = 1.2, 12
 
 
-class Light(NamedTuple):
-    """Laser lines.
+class Surface(NamedTuple):
+    """A plate's heated face.
 
     Attributes:
-        edges: Shape (shots, lines, 2). Lines do not overlap, and one that is off has no width.
-        level: The share of the shots that light a place in the scanned area.
+        absorption: At each point, with sound metal near 1.
+        covered: The share of each point that each stripe covers, (stripes, points).
+        contrasts: Each stripe's absorption over that of sound metal.
     """
 
-    edges: np.ndarray
-    level: float
+    absorption: np.ndarray
+    covered: np.ndarray
+    contrasts: np.ndarray
 
 
 def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
@@ -27,14 +33,48 @@ def log_uniform(rng: np.random.Generator, low: float, high: float) -> float:
     return float(low * (high / low) ** rng.random())
 
 
-def draw_stripes(
+def smooth_noise(rng: np.random.Generator, points: int, length: float) -> np.ndarray:
+    """Return noise of unit variance, blurred by a Gaussian of this many points."""
+    coarse = ndimage.gaussian_filter1d(rng.standard_normal(int(3 * points / length) + 2), 3)
+    places = 3 * np.arange(points) / length
+    return np.interp(places, np.arange(len(coarse)), coarse) * np.sqrt(6 * np.sqrt(np.pi))
+
+
+def draw_surface(
+    rng: np.random.Generator,
+    conditions: Conditions,
+    points: int,
+    step: float,
+    gap: float,
+    varied: bool,
+) -> Surface:
+    """Draw stripes, no two of them closer than the gap.
+
+    A plain surface has equally black stripes on bright, even metal, as the paper's specimen has. A
+    varied one may have faint, dark or unequal stripes, a wide patch, and mottled metal.
+    """
+    edges = _stripes(rng, conditions, points * step, gap)
+    if varied and rng.random() < _PATCH_SHARE:
+        edges = _with_patch(rng, edges, points * step)
+    covered, unevenness = coverage(edges, points, step), rng.random() ** 2
+    dimmest, brightest = conditions.background
+    contrasts = np.full(len(edges), 1 / log_uniform(rng, 0.9 * dimmest, 1.15 * brightest))
+    if varied:
+        contrasts = _varied_contrasts(rng, len(edges), 1 / dimmest)
+    contrasts **= 1 + 0.06 * unevenness * rng.standard_normal(len(edges))
+    metal = 1 + 0.05 * unevenness * rng.standard_normal(points // 4 + 1).repeat(4)[:points]
+    if varied and rng.random() < 0.18:
+        mottle = smooth_noise(rng, points, log_uniform(rng, 0.22, 1) / step)
+        metal *= np.exp(rng.uniform(0.03, 0.26) * mottle)
+    return Surface(contrasts @ covered + (1 - covered.sum(axis=0)) * metal, covered, contrasts)
+
+
+def _stripes(
     rng: np.random.Generator, conditions: Conditions, width: float, gap: float
 ) -> np.ndarray:
-    """Return edges, (stripes, 2): lone stripes and close groups, or none at all.
-
-    No two stripes are closer than the gap.
-    """
+    """Return edges, (stripes, 2): lone stripes and close groups, or none at all."""
     narrowest, widest = 0.9 * conditions.stripe[0], 1.1 * conditions.stripe[1]
+    spans = ((narrowest, widest), (narrowest, 3 * narrowest), (max(widest / 3, narrowest), widest))
     spacing, edges = log_uniform(rng, 1, 8), []
     place = np.inf if rng.random() < SOUND_SHARE else rng.uniform(-1, 1.5 * spacing)
     stripe, close = 0.0, False
@@ -42,70 +82,30 @@ def draw_stripes(
         if close and rng.random() < 0.6:
             stripe = float(np.clip(stripe * rng.uniform(0.85, 1.15), narrowest, widest))
         else:
-            stripe = log_uniform(rng, narrowest, widest if rng.random() < 0.65 else 3 * narrowest)
+            stripe = log_uniform(rng, *spans[rng.choice(3, p=(0.55, 0.35, 0.1))])
         edges.append((place, place + stripe))
-        close = rng.random() < (0.25 if close else 0.55)
+        close = rng.random() < (0.25 if close else 0.55 if stripe < widest / 3 else 0.3)
         place += stripe + (
             log_uniform(rng, gap, _WIDEST_GAP) if close else 1 + rng.exponential(spacing)
         )
     return np.reshape(edges, (-1, 2))
 
 
-def draw_light(rng: np.random.Generator, width: float, shots: int) -> Light:
-    """Return the lines of at most this many shots, over all of the width or a part of it."""
-    left, right = (rng.uniform(0, 0.3 * width) * (rng.random() < 0.5) for _ in range(2))
-    kind = (_array, _comb, _random_lines, _flood)[rng.choice(4, p=(0.56, 0.18, 0.22, 0.04))]
-    edges, level = kind(rng, width - left - right, shots)
-    return Light(edges + left, level)
+def _with_patch(rng: np.random.Generator, edges: np.ndarray, width: float) -> np.ndarray:
+    """Add one wide patch, and keep the stripes that lie clear of it on half of the plates."""
+    patch = width * rng.uniform(0.15, _WIDEST_PATCH)
+    left = (width - patch) * rng.beta(2.5, 2.5)
+    clear = (edges[:, 1] < left - 0.5) | (edges[:, 0] > left + patch + 0.5)
+    return np.vstack([edges[clear & (rng.random() < 0.5)], [left, left + patch]])
 
 
-def _lines(centres: np.ndarray, widths: np.ndarray | float) -> np.ndarray:
-    return np.stack([centres - widths / 2, centres + widths / 2], axis=-1)
-
-
-def _array(rng: np.random.Generator, width: float, shots: int) -> Light:
-    """An array of lines, a random few of them on, that stops at places and shifts at each."""
-    lines, positions = int(rng.integers(6, 17)), int(rng.integers(2, 5))
-    pitch = log_uniform(rng, 0.28, 0.6)
-    line = pitch * min(int(rng.integers(1, positions)) / positions * rng.uniform(0.92, 1.12), 1)
-    span = lines * pitch
-    steps = span * rng.uniform(0.7, 1.15, int(width / span) + 2)
-    steps += rng.exponential(1.5, len(steps)) * (rng.random(len(steps)) < 0.15)
-    stops = np.cumsum(steps) - steps[0] + min(span, width) * rng.uniform(0.2, 0.5)
-    stops = stops[: max(min(np.count_nonzero(stops < width), shots // (3 * positions)), 1)]
-    repeats = max(shots // (len(stops) * positions), 1)
-    shifts = pitch * (np.arange(positions) - (positions - 1) / 2) / positions
-    centres = np.repeat(stops[:, None] + shifts, repeats)[:shots]
-    centres += rng.normal(0, rng.uniform(0, 0.03), len(centres))
-    shares = rng.uniform(0.08, 1, (len(centres), 1)) if rng.random() < 0.75 else np.array(0.5)
-    on = rng.random((len(centres), lines)) < shares
-    edges = _lines(centres[:, None] + pitch * (np.arange(lines) - (lines - 1) / 2), line * on)
-    return Light(edges, on.mean() * line / pitch / len(stops))
-
-
-def _comb(rng: np.random.Generator, width: float, shots: int) -> Light:
-    """One line, or a few far apart, moved in even steps."""
-    line = log_uniform(rng, 0.1, 0.7)
-    pitch = min(log_uniform(rng, 1, 30), width, shots * line / 1.5)
-    lines = round(width / pitch)
-    pitch = width / lines
-    centres = pitch * ((np.arange(shots)[:, None] + 0.5) / shots + np.arange(lines))
-    centres += rng.normal(0, rng.uniform(0, 0.05) * line, (shots, 1))
-    return Light(_lines(centres, min(line, pitch)), min(line / pitch, 1))
-
-
-def _random_lines(rng: np.random.Generator, width: float, shots: int) -> Light:
-    """Lines at random places, which merge where they overlap."""
-    line = log_uniform(rng, 0.1, 0.6)
-    density = log_uniform(rng, min(max(0.05, 3 / shots), 0.6), 0.6)
-    expected = density * width / line
-    lines = int(expected + 3 * np.sqrt(expected)) + 1
-    centres = np.cumsum(rng.exponential(line / density, (shots, lines)), axis=1)
-    edges = _lines(centres, line * (centres < width))
-    edges[:, :-1, 1] = np.minimum(edges[:, :-1, 1], edges[:, 1:, 0])
-    return Light(edges, 1 - np.exp(-density))
-
-
-def _flood(rng: np.random.Generator, width: float, shots: int) -> Light:
-    """The same even light in every shot."""
-    return Light(np.broadcast_to([0, width], (shots, 1, 2)), 1.0)
+def _varied_contrasts(rng: np.random.Generator, stripes: int, blackest: float) -> np.ndarray:
+    """Return contrasts that are all alike, or all of one sign, or each on its own."""
+    kind = rng.choice(3, p=(0.66, 0.2, 0.14))
+    darker = rng.random(stripes if kind == 2 else 1) < 0.33
+    # Faint stripes are the hard ones, and get more than their share.
+    shares = rng.random(stripes if kind else 1) ** 1.5
+    sizes = np.log(np.where(darker, _DARKEST, max(blackest, _DARKEST)))
+    faintest = np.log(_FAINTEST)
+    sizes = faintest * (sizes / faintest) ** (0.5 * shares + 0.5 * shares**0.4)
+    return np.exp(np.where(darker, -sizes, sizes)) * np.ones(stripes)

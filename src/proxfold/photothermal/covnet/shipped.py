@@ -2,14 +2,26 @@
 
 from pathlib import Path
 
-from proxfold.photothermal.covnet.recipe import PlatePhase, PlateRecipe
+from proxfold.photothermal.covnet.recipe import PlatePhase, PlateRecipe, Shape
 
 SHIPPED_MODEL = Path(__file__).with_name("plates.npz")
+START_MODEL = Path(__file__).with_name("start.npz")
+"""A smaller network that knows only plain plates, from which the training goes on."""
+
 SHIPPED_RECIPE = PlateRecipe(
+    shape=Shape(channels=48, overview=True, contrasts=True),
     phases=(
-        PlatePhase(steps=2500, batch=12, learning_rate=0.006, width=12),
-        PlatePhase(steps=10_000, batch=12, learning_rate=0.004, width=12),
-        PlatePhase(steps=10_000, batch=12, learning_rate=0.0025, width=17, gaps=(0.14, 0.26)),
+        PlatePhase(
+            steps=8000, batch=12, learning_rate=0.003, width=12, gaps=(0.09, 0.2), varied_share=0.65
+        ),
+        PlatePhase(
+            steps=6000,
+            batch=12,
+            learning_rate=0.0015,
+            width=18,
+            gaps=(0.13, 0.25),
+            varied_share=0.5,
+        ),
     ),
-    seed=0,
+    seed=1,
 )
