@@ -1,3 +1,4 @@
+import tracemalloc
 from pathlib import Path
 
 import keras
@@ -5,6 +6,7 @@ import numpy as np
 import pytest
 from scipy import fft, signal, special
 
+from proxfold.base.errors import InputError
 from proxfold.core.cosine import cosine_basis
 from proxfold.gaussian.covnet import Covnet as GaussianCovnet
 from proxfold.gaussian.covnet_recipe import CovnetRecipe
@@ -13,6 +15,7 @@ from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.forms import Forms
+from proxfold.photothermal.covnet.growing import grown
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.moments import Shots, moments_of, resampled, stacked
 from proxfold.photothermal.covnet.network import Network
@@ -81,27 +84,47 @@ def test_untrained_the_network_of_case_one_is_block_sparse_bayesian_learning():
 
 
 def test_training_examples_are_finite_and_cover_sound_and_unlit_metal():
-    examples = Examples(SHIPPED_RECIPE.changed({"cameras": 20}), 12)
+    examples = Examples(SHIPPED_RECIPE.changed({"cameras": 20}), SHIPPED_RECIPE.phases[0])
     inputs, targets = examples.batch(np.random.default_rng(0), 200)
     assert all(np.isfinite(part).all() for part in inputs)
-    stripes, lit = targets.transpose(2, 0, 1)
-    assert (stripes >= 0).all()
+    more, lit, less = targets.transpose(2, 0, 1)[:3]
+    stripes = more + less
+    assert min(more.min(), less.min()) >= 0
+    assert 0.1 < np.mean(less.any(axis=1)) < 0.4
     assert (stripes <= lit + 1e-6).all()
     assert 0.05 < np.mean(~stripes.any(axis=1)) < 0.4
     assert 0.05 < np.mean(lit == 0) < 0.4
 
 
 def test_keras_and_numpy_give_the_same_probabilities():
-    examples = Examples(SHIPPED_RECIPE.changed({"cameras": 4}), 12)
+    examples = Examples(SHIPPED_RECIPE.changed({"cameras": 4}), SHIPPED_RECIPE.phases[0])
     inputs, _ = examples.batch(np.random.default_rng(0), 4)
-    network, weights = Network(SHIPPED_RECIPE.shape), ModelFile.load(SHIPPED_MODEL).weights
+    model = ModelFile.load(SHIPPED_MODEL)
+    network, weights = Network(Covnet(model).recipe.shape), model.weights
     trained = network(keras.ops, weights, [keras.ops.convert_to_tensor(part) for part in inputs])
     applied = network(NUMPY, weights, inputs)
     np.testing.assert_allclose(special.expit(trained), special.expit(applied), atol=5e-3)
 
 
-def test_the_shipped_model_holds_the_recipe_that_remakes_it():
-    assert Covnet(ModelFile.load(SHIPPED_MODEL)).recipe == SHIPPED_RECIPE
+def test_a_grown_network_starts_with_the_outputs_of_the_small_one():
+    rng, small = np.random.default_rng(0), Network(Shape(layers=2, channels=3))
+    large = Network(Shape(layers=2, channels=5, overview=True, contrasts=True))
+    weights = [rng.normal(0, 0.2, shape) for shape in small.weight_shapes]
+    shots = Shots(rng.random((20, 8)), np.exp(-0.05 * np.arange(8) ** 2), 0.05, 0.01)
+    inputs = stacked([moments_of(shots, 1, 1)])
+    found = large(NUMPY, grown(weights, small, large, rng), inputs)
+    np.testing.assert_allclose(found[..., :2], small(NUMPY, weights, inputs), atol=1e-4)
+
+
+def test_a_file_that_declares_huge_layers_is_refused_before_they_are_made():
+    model = ModelFile.load(SHIPPED_MODEL)
+    settings = model.settings | {"shape": {"layers": 64, "channels": 512}}
+    tracemalloc.start()
+    with pytest.raises(InputError, match="weights and settings differ"):
+        Covnet(ModelFile(model.kind, settings, model.weights))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 1e6
 
 
 def test_a_model_file_of_version_1_gives_the_results_it_gave_then(plate):

@@ -7,9 +7,10 @@ import yaml
 from scipy import fft
 
 from proxfold.base.errors import InputError
-from proxfold.paper.covnet.bench import Bench
+from proxfold.paper.covnet.simulator import PlateSimulator
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.reconstruct import reconstruct
@@ -127,7 +128,6 @@ def test_outside_the_trained_range_there_are_no_calls_but_a_command(plate):
         ({"shots": 3}, "shots is 3, below 8"),
         ({"snr_db": 14.9}, "below 15"),
         ({"columns": 60}, "width is 2.6 thicknesses, below 3"),
-        ({"columns": 5000}, "above 200"),
     ],
 )
 def test_no_command_is_offered_that_train_would_refuse(measurement, change, words):
@@ -145,7 +145,7 @@ def test_bands_must_match_the_whole(measurement, plate):
 def test_the_studys_short_cut_equals_filming_and_filtering_the_video(plate, frames):
     specimen = SPECIMEN.changed({"pair_starts_mm": [15], "gaps_mm": [1], "jitter_mm": 0})
     noisy, clean = (
-        Bench(Trial(case="", plate=plate, specimen=each, frames=frames, plates=1))
+        PlateSimulator(Trial(case="", plate=plate, specimen=each, frames=frames, plates=1))
         for each in (specimen, specimen.changed({"snr_db": 300}))
     )
     found, truth = clean.sample("pairs", np.random.default_rng(0))
@@ -153,7 +153,7 @@ def test_the_studys_short_cut_equals_filming_and_filtering_the_video(plate, fram
 
     def film(snr_db):
         rng = np.random.default_rng(0)
-        rng.uniform()  # The bench's draw of the pair's place.
+        rng.uniform()  # The simulator's draw of the pair's place.
         video = film_specimen(moved.changed({"snr_db": snr_db}), plate, rng, found.times_s)
         return Measurement.of_video(video, plate, found.times_s)
 
@@ -161,3 +161,23 @@ def test_the_studys_short_cut_equals_filming_and_filtering_the_video(plate, fram
     np.testing.assert_allclose(found.modes, expected, atol=1e-5 * expected.max())
     noise = noisy.sample("pairs", np.random.default_rng(0))[0].noise
     assert noise == pytest.approx(film(40).noise, rel=0.06)
+
+
+def test_windows_call_a_wide_plate_as_its_parts_are_called(plate):
+    starts = np.arange(8, 340, 13.1)
+    wide = {"columns": 3200, "pair_starts_mm": starts.tolist(), "gaps_mm": [2] * len(starts)}
+    specimen = SPECIMEN.changed(wide | {"shots_per_position": 6, "frames": 12})
+    result = reconstruct(filmed(specimen, plate))
+    np.testing.assert_allclose(edges(result), specimen.pairs_mm.reshape(-1, 2), atol=0.3)
+    np.testing.assert_allclose(result.calls.unlit_mm[-1], [starts[-1] + 9.4, 416], atol=1)
+
+
+def test_a_window_holds_the_plates_data_wherever_it_is_trusted(plate):
+    specimen = SPECIMEN.changed({"columns": 1200, "pair_starts_mm": [60, 92], "frames": 12})
+    whole = filmed(specimen, plate)
+    covered = np.zeros(1200)
+    for window, part, trust in windows(whole):
+        errors = fft.idct(window.modes, norm="ortho") - fft.idct(whole.modes, norm="ortho")[:, part]
+        assert np.abs(errors[:, trust > 0]).max() < whole.noise
+        covered[part] += trust
+    assert covered.min() > 0.95

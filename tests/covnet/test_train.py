@@ -9,9 +9,9 @@ from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet import shipped
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.network import Network
-from proxfold.photothermal.covnet.recipe import MODEL_KIND, Conditions, Shape
+from proxfold.photothermal.covnet.recipe import MODEL_KIND, Shape
 from proxfold.photothermal.covnet.scope import Situation
-from proxfold.photothermal.covnet.specialising import Wish
+from proxfold.photothermal.covnet.specialising import Specialisation
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.simulation.experiment import film_specimen
@@ -60,17 +60,18 @@ def test_the_command_that_a_refusal_gives_makes_a_model_that_calls(
         ({"pixel_mm": 0.2}, (np.arange(5) + 0.5) / 2, {"columns": 2000}),
     ],
 )
-def test_a_wish_covers_the_recording_that_it_was_made_for(plate, changes, times_s, specimen):
+def test_a_specialisation_covers_the_recording_that_it_was_made_for(
+    plate, changes, times_s, specimen
+):
     plate = plate.changed(changes)
     seen = Situation.of(filmed(plate, times_s, **specimen))
     timing = {"time_s": times_s[0]}
     if len(times_s) > 1:
         timing = {"frame_rate_hz": 0.5 / times_s[0], "duration_s": times_s[-1]}
     sizes = {"columns": seen.columns, "shots": seen.shots, "snr_db": seen.snr_db}
-    recipe = Wish(plate=plate, steps=3, **timing, **sizes).recipe(Shape())
-    assert seen.objections(Conditions())
+    recipe = Specialisation(plate=plate, steps=3, **timing, **sizes).recipe(Shape())
     assert seen.objections(recipe.conditions) == []
-    inputs, _ = Examples(recipe, recipe.phases[0].width).batch(np.random.default_rng(0), 40)
+    inputs, _ = Examples(recipe, recipe.phases[0]).batch(np.random.default_rng(0), 40)
     assert all(np.isfinite(part).all() for part in inputs)
 
 
@@ -86,7 +87,7 @@ def test_a_wish_covers_the_recording_that_it_was_made_for(plate, changes, times_
         (["--out", "."], "--out"),
     ],
 )
-def test_a_faulty_wish_is_refused_in_one_line(proxfold, setup, options, words):
+def test_a_faulty_specialisation_is_refused_in_one_line(proxfold, setup, options, words):
     result = proxfold("train", "--setup", setup, *options)
     assert result.returncode == 1
     assert len(result.stderr.splitlines()) == 1

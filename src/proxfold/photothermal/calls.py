@@ -1,15 +1,21 @@
-"""From a map of probabilities to a list of defects, and of stretches that were not inspected."""
+"""From maps of probabilities to a list of defects, and of stretches that were not inspected."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy import ndimage
+from scipy import ndimage, special
+
+DEFAULT_CONTRAST = 1.5
+"""A defect absorbs this many times more, or less, than sound metal."""
 
 # Chosen on validation plates.
 MIN_CONFIDENCE = 0.94
 MIN_LIGHT = 0.8
+MIN_DOUBT = 0.25
 _TAIL = 0.025
+# The change in probability from one point to the next, across an edge that is placed at all.
+_STEEP = 0.01
 
 
 class Defect(NamedTuple):
@@ -17,6 +23,7 @@ class Defect(NamedTuple):
 
     Attributes:
         confidence: The largest probability of a stripe between the edges.
+        contrast: Its absorption over that of sound metal. NaN if the model does not estimate it.
     """
 
     left_mm: float
@@ -29,23 +36,80 @@ class Defect(NamedTuple):
     right_high_mm: float
     width_low_mm: float
     width_high_mm: float
+    contrast: float = np.nan
+    contrast_low: float = np.nan
+    contrast_high: float = np.nan
+
+    @property
+    def absorbs(self) -> Literal["more", "less"]:
+        """Than sound metal. A model that estimates no contrast finds only those that absorb more."""
+        return "less" if self.contrast < 1 else "more"
+
+
+Stretches = tuple[tuple[float, float], ...]
+"""The left and the right end of each."""
 
 
 @dataclass(frozen=True)
 class Calls:
-    """The verdict on a plate. What is in neither list is sound.
+    """The verdict on a plate. What is neither a defect nor uninspected is sound.
 
     Attributes:
-        not_inspected_mm: Left and right ends of the stretches where too little light fell, or
-            where a stripe is likely but not certain enough to call.
+        not_inspected_mm: All that is unlit or doubtful.
+        unlit_mm: Where too little light fell.
+        doubtful_mm: Where a defect is possible, but not certain enough to call.
     """
 
     defects: tuple[Defect, ...]
-    not_inspected_mm: tuple[tuple[float, float], ...]
+    not_inspected_mm: Stretches
+    unlit_mm: Stretches = ()
+    doubtful_mm: Stretches = ()
+
+
+class Strength(NamedTuple):
+    """How far a stripe's absorption lies from sound metal's, if there is a stripe.
+
+    It is the logistic distribution of log |log contrast|, at one place or at many.
+    """
+
+    centre: np.ndarray
+    scale: np.ndarray
+
+    def reaches(self, contrast: float) -> np.ndarray:
+        """Return the probability of at least this contrast, which is above 1."""
+        return special.expit((self.centre - np.log(np.log(contrast))) / self.scale)
+
+    def quantile(self, share: float) -> np.ndarray:
+        """Return the contrast, above 1, that this share of stripes stays below."""
+        return np.exp(np.exp(np.minimum(self.centre + self.scale * special.logit(share), 2)))
+
+
+class Beliefs(NamedTuple):
+    """Probabilities at each point across a plate.
+
+    Attributes:
+        more: Of a lit stripe that absorbs more than sound metal.
+        less: Of one that absorbs less.
+        light: That the point was lit.
+        strength: None if the model does not estimate it.
+    """
+
+    more: np.ndarray
+    less: np.ndarray
+    light: np.ndarray
+    strength: Strength | None = None
+
+    def reaches(self, contrast: float) -> np.ndarray:
+        """Return the probability that a stripe at each point would count as a defect."""
+        return self.strength.reaches(contrast) if self.strength else np.ones_like(self.more)
 
 
 def call_defects(
-    stripe: np.ndarray, light: np.ndarray, step_mm: float, margin_mm: float, level: float = 0.5
+    beliefs: Beliefs,
+    step_mm: float,
+    margin_mm: float,
+    level: float = 0.5,
+    contrast: float = DEFAULT_CONTRAST,
 ) -> Calls:
     """Make the calls.
 
@@ -53,33 +117,71 @@ def call_defects(
     edge's position. So its median is the edge, and its tails give the interval.
 
     Args:
-        stripe: The probability of a lit stripe at each point.
-        light: The probability that each point was lit.
+        beliefs: What the network found.
         step_mm: Between points; the first lies half a step from the plate's edge.
         margin_mm: Widens each interval, for what the grid cannot show.
         level: A dip below this probability parts two stripes.
+        contrast: The least that counts as a defect, either way.
     """
-    certain = [run for run in _runs(stripe >= level) if stripe[run].max() >= MIN_CONFIDENCE]
-    unknown = (light < MIN_LIGHT) | (stripe >= level)
-    for run in certain:
-        unknown[run] = False
-    end_mm, defects = len(stripe) * step_mm, []
-    for run in certain:
-        mirrored = slice(len(stripe) - run.stop, len(stripe) - run.start)
-        lefts = step_mm * _left_edge(stripe, unknown, run)
-        rights = end_mm - step_mm * _left_edge(stripe[::-1], unknown[::-1], mirrored)[::-1]
-        widening = margin_mm * np.array([-1, 0, 1])
-        lefts, rights = (np.clip(edge + widening, 0, end_mm) for edge in (lefts, rights))
-        # A stripe that is wider and fainter looks much the same, so the two errors add up.
-        widths = np.maximum(rights - lefts[::-1], 0)
-        values = (lefts[1], rights[1], widths[1], stripe[run].max())
-        defects.append(Defect(*map(float, (*values, *lefts[::2], *rights[::2], *widths[::2]))))
-    stretches = tuple((run.start * step_mm, run.stop * step_mm) for run in _runs(unknown))
-    return Calls(tuple(defects), stretches)
+    reaches = beliefs.reaches(contrast)
+    certain = [
+        (sign, stripe, run)
+        for sign, stripe in ((1, beliefs.more), (-1, beliefs.less))
+        for run in _runs(stripe >= level)
+        if stripe[run].max() >= MIN_CONFIDENCE and np.median(reaches[run]) >= 0.5
+    ]
+    unlit, doubtful = (
+        beliefs.light < MIN_LIGHT,
+        (beliefs.more + beliefs.less) * reaches >= MIN_DOUBT,
+    )
+    for _, stripe, run in certain:
+        unlit[run] = doubtful[_with_flanks(stripe, run)] = False
+    unknown, defects = unlit | doubtful, []
+    for sign, stripe, run in certain:
+        defect = _defect(stripe, unknown, run, step_mm, margin_mm)
+        defects.append(_with_contrast(defect, beliefs.strength, run, sign))
+    stretches = (
+        tuple((run.start * step_mm, run.stop * step_mm) for run in _runs(mask))
+        for mask in (unknown, unlit, doubtful & ~unlit)
+    )
+    return Calls(tuple(sorted(defects)), *stretches)
 
 
 def _runs(mask: np.ndarray) -> list[slice]:
     return [run for (run,) in ndimage.find_objects(ndimage.label(mask)[0])]
+
+
+def _with_flanks(stripe: np.ndarray, run: slice) -> slice:
+    """Widen a run by its steep flanks, whose doubt is only that of where its edges lie."""
+    steep = np.abs(np.diff(stripe)) > _STEEP
+    start, stop = run.start, run.stop
+    while start and steep[start - 1] and stripe[start - 1] < stripe[start]:
+        start -= 1
+    while stop < len(stripe) and steep[stop - 1] and stripe[stop] < stripe[stop - 1]:
+        stop += 1
+    return slice(start, stop)
+
+
+def _defect(
+    stripe: np.ndarray, unknown: np.ndarray, run: slice, step_mm: float, margin_mm: float
+) -> Defect:
+    end_mm, mirrored = len(stripe) * step_mm, slice(len(stripe) - run.stop, len(stripe) - run.start)
+    lefts = step_mm * _left_edge(stripe, unknown, run)
+    rights = end_mm - step_mm * _left_edge(stripe[::-1], unknown[::-1], mirrored)[::-1]
+    widening = margin_mm * np.array([-1, 0, 1])
+    lefts, rights = (np.clip(edge + widening, 0, end_mm) for edge in (lefts, rights))
+    # A stripe that is wider and fainter looks much the same, so the two errors add up.
+    widths = np.maximum(rights - lefts[::-1], 0)
+    values = (lefts[1], rights[1], widths[1], stripe[run].max())
+    return Defect(*map(float, (*values, *lefts[::2], *rights[::2], *widths[::2])))
+
+
+def _with_contrast(defect: Defect, strength: Strength | None, run: slice, sign: int) -> Defect:
+    if strength is None:
+        return defect
+    typical = Strength(*(np.median(each[run]) for each in strength))
+    low, median, high = sorted(typical.quantile(p).item() ** sign for p in (_TAIL, 0.5, 1 - _TAIL))
+    return defect._replace(contrast=median, contrast_low=low, contrast_high=high)
 
 
 def _left_edge(stripe: np.ndarray, unknown: np.ndarray, run: slice) -> np.ndarray:

@@ -75,6 +75,11 @@ class Measurement:
         """The centre of each pixel."""
         return (np.arange(len(self.gains)) + 0.5) * self.plate.pixel_mm
 
+    @property
+    def width(self) -> float:
+        """In thicknesses; for a laminate, in those of the isotropic plate that blurs alike."""
+        return len(self.gains) * self.plate.pixel_mm / self.plate.spread_mm
+
     @cached_property
     def noise(self) -> float:
         """The noise's standard deviation, from the modes just outside the band."""

@@ -13,10 +13,10 @@ from proxfold.base.errors import InputError
 from proxfold.core.classical import ClassicalName
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal import recipe as lbista_recipe
-from proxfold.photothermal.calls import Calls
+from proxfold.photothermal.calls import DEFAULT_CONTRAST, Calls
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.recipe import MODEL_KIND
-from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.scope import MIN_CONTRAST, Situation
 from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 from proxfold.photothermal.lbista.compatibility import check_blur
 from proxfold.photothermal.measurement import Measurement
@@ -32,12 +32,13 @@ class Reconstruction:
     Attributes:
         method: The name of the method that ran.
         positions_mm: The centre of each pixel.
-        pattern: From covnet, the probability of a stripe. From the others, the absorbed heat,
+        pattern: From covnet, the probability of a defect. From the others, the absorbed heat,
             averaged over the shots and scaled to a largest value of 1.
         residual: The rms of what the estimated heat leaves of the data's band, over the noise.
             About 1 or less if the model fits.
         calls: The defects and the stretches not inspected, or None.
         no_calls: If there are no calls, one line that says why and what to do.
+        absorption: From covnet, at each pixel: 1 on sound metal, and NaN where no light fell.
         bands: The same for each band of rows. A band that is too noisy has a pattern of NaN.
     """
 
@@ -48,6 +49,7 @@ class Reconstruction:
     calls: Calls | None = None
     no_calls: str | None = None
     bands: tuple["Reconstruction", ...] = ()
+    absorption: np.ndarray | None = None
 
     @property
     def map(self) -> np.ndarray:
@@ -60,6 +62,7 @@ def reconstruct(
     method: str | None = None,
     model: str | Path | None = None,
     bands: Sequence[Measurement] = (),
+    contrast: float = DEFAULT_CONTRAST,
 ) -> Reconstruction:
     """Reconstruct with the shipped covariance network, a classical method or a model's file.
 
@@ -71,6 +74,7 @@ def reconstruct(
         method: By default the model's, or else covnet.
         model: A file from ``proxfold train`` or from the workflow.
         bands: Measurements of bands of rows, for a map of the plate.
+        contrast: A defect absorbs at least this many times more, or less, than sound metal.
     """
     # TensorFlow takes seconds to load, so the methods that need it import it after their checks.
     method = method and method.lower()
@@ -85,20 +89,27 @@ def reconstruct(
     if file.kind != MODEL_KIND:
         return _lbista(measurement, bands, file, method)
     _check_method(file, DEFAULT_METHOD, method)
+    if not contrast >= MIN_CONTRAST:
+        raise InputError(
+            f"contrast is {contrast:g}; without knowing the light it must be {MIN_CONTRAST:g} or more"
+        )
     covnet, situation = Covnet(file), Situation.of(measurement)
     conditions = covnet.recipe.conditions
     if objections := situation.objections(conditions):
         reasons = "; ".join(objections)
         reason = f"outside the model's trained range ({reasons}); {situation.remedy()}"
         return replace(_classical(measurement, bands, FALLBACK_METHOD), no_calls=reason)
+    positions_mm = measurement.positions_mm
     whole, *parts = (
-        Reconstruction(DEFAULT_METHOD, measurement.positions_mm, pattern, residual, calls)
-        for pattern, calls, residual in covnet([measurement, *bands])
+        Reconstruction(DEFAULT_METHOD, positions_mm, **finding._asdict())
+        for finding in covnet([measurement, *bands], contrast)
     )
     for index, band in enumerate(bands):
         if objections := Situation.of(band).objections(conditions):
             unknown, reason = np.full_like(whole.pattern, np.nan), "; ".join(objections)
-            parts[index] = replace(parts[index], pattern=unknown, calls=None, no_calls=reason)
+            parts[index] = Reconstruction(
+                DEFAULT_METHOD, positions_mm, unknown, np.nan, None, reason
+            )
     return replace(whole, bands=tuple(parts))
 
 

@@ -24,14 +24,17 @@ def train(
     ] = None,
     steps: Annotated[int, typer.Option(help="Training steps.")] = 1000,
     seed: Annotated[int, typer.Option(help="Of the random plates.")] = 1,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a file that is not one of proxfold's models.")
+    ] = False,
 ) -> None:
     """Adapt the shipped covariance network to one set-up, in a few minutes on a CPU."""
     from proxfold.base.files import require_output
     from proxfold.inspection.setup import Setup
-    from proxfold.learning.model_file import ModelFile
+    from proxfold.learning.model_file import FORMAT, ModelFile
     from proxfold.photothermal.covnet.recipe import PlateRecipe
     from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
-    from proxfold.photothermal.covnet.specialising import Wish
+    from proxfold.photothermal.covnet.specialising import Specialisation
 
     settings = Setup.load(setup)
     values = settings.model_dump(include={"time_s", "frame_rate_hz"}) | {
@@ -44,9 +47,9 @@ def train(
         "steps": steps,
         "seed": seed,
     }
-    wish, shipped = Wish.parse(values, "train"), ModelFile.load(SHIPPED_MODEL)
-    recipe = wish.recipe(PlateRecipe.parse(shipped.settings, shipped.source).shape)
-    require_output(out, setup)
+    specialisation, shipped = Specialisation.parse(values, "train"), ModelFile.load(SHIPPED_MODEL)
+    recipe = specialisation.recipe(PlateRecipe.parse(shipped.settings, shipped.source).shape)
+    require_output(out, setup, SHIPPED_MODEL, force=force, kind=FORMAT.name)
 
     from proxfold.photothermal.covnet.training import train_for_plates
 

@@ -11,7 +11,7 @@ from proxfold.paper.jobs.plan import Drawing, Job, Plan
 from proxfold.paper.photothermal import jobs
 from proxfold.paper.photothermal.config import Network
 from proxfold.photothermal.covnet.recipe import CaseRecipe, Shape
-from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL, START_MODEL
+from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 
 
 def plan_covnet(config: Config) -> Plan:
@@ -41,7 +41,7 @@ def plan_covnet(config: Config) -> Plan:
         tables={name: [study] for name in trials.tables}
         | {"resolution": resolution}
         | ({"nmse": problems} if problems else {}),
-        models={SHIPPED_MODEL: Job("train_covnet_plates", "shipped", section.shipped, {"start": START_MODEL})},
+        models={SHIPPED_MODEL: Job("train_covnet_plates", "shipped", section.shipped)},
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from proxfold.base.progress import Progress
 from proxfold.base.streams import Stream, stream
-from proxfold.paper.covnet.bench import Bench, Kind, Truth
+from proxfold.paper.covnet.simulator import Kind, PlateSimulator, Truth
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.calls import Calls, Defect
 from proxfold.photothermal.measurement import Measurement
@@ -31,14 +31,14 @@ _REFERENCE_MM = 3.0
 
 def score_trial(trial: Trial, method: Method, seed: int, name: Stream = "test") -> pd.DataFrame:
     """Return one row for each gap. The columns about whole plates repeat in each."""
-    bench, progress = Bench(trial), Progress()
+    simulator, progress = PlateSimulator(trial), Progress()
     # Scoring in units of the reference plate scales that distance with the thickness.
     scale = _REFERENCE_MM / trial.plate.thickness_mm
     scores: dict[Kind, list[Any]] = {"pairs": [], "solid": [], "sound": []}
     called: dict[Kind, list[tuple[Truth, Calls]]] = {kind: [] for kind in scores}
     for which, kind in enumerate(get_args(Kind)):
         for index in range(trial.sound_plates if kind == "sound" else trial.plates):
-            measurement, truth = bench.sample(kind, stream(seed, name, which, index))
+            measurement, truth = simulator.sample(kind, stream(seed, name, which, index))
             pattern, calls = method(measurement)
             pixel_mm = trial.plate.pixel_mm
             scores[kind].append(score_pattern(pattern, scale * truth.pairs_mm, scale * pixel_mm))
@@ -64,7 +64,7 @@ def _score_calls(called: dict[Kind, list[tuple[Truth, Calls]]], trial: Trial) ->
     matches = [match for truth, calls in striped for match in _matches(truth, calls)]
     actual = np.array([(left, right, right - left) for (left, right), _ in matches]).reshape(-1, 3)
     defects = np.array([defect for _, defect in matches]).reshape(-1, len(Defect._fields))
-    covered = (defects[:, 4::2] <= actual) & (actual <= defects[:, 5::2])
+    covered = (defects[:, 4:10:2] <= actual) & (actual <= defects[:, 5:10:2])
     dark = np.concatenate([_inspected(*each, trial)[each[0].light == 0] for each in striped])
     edge_errors = np.abs(defects[:, :2] - actual[:, :2])
     return {

@@ -7,14 +7,13 @@ import numpy as np
 from scipy import special
 
 from proxfold.base.errors import InputError
-from proxfold.base.streams import stream
 from proxfold.core.cosine import cosine_basis
-from proxfold.learning.covnet.layers import initial_weights
 from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
-from proxfold.photothermal.calls import Calls, call_defects
+from proxfold.photothermal.calls import DEFAULT_CONTRAST, Beliefs, Calls, Strength, call_defects
 from proxfold.photothermal.covnet.moments import (
     CELLS_PER_MODE,
+    POINTS_PER_CELL,
     Moments,
     Shots,
     amplitudes,
@@ -23,28 +22,36 @@ from proxfold.photothermal.covnet.moments import (
     resampled,
     stacked,
 )
-from proxfold.photothermal.covnet.network import Network
+from proxfold.photothermal.covnet.network import Network, contrast_distribution
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
-_VIDEO_LEVEL, _FRAME_LEVEL = 0.7, 0.2
+# They are for one frame and for video, in networks without and with contrasts.
+_LEVELS = ((0.2, 0.7), (0.2, 0.7))
+_NO_LIGHT = -8.0
+# Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
+_DIMMEST_DB = 36
 
 
 class Finding(NamedTuple):
     """What the network makes of one measurement.
 
     Attributes:
-        pattern: The probability of a stripe at each pixel, with its odds scaled so that the calls
+        pattern: The probability of a defect at each pixel, with its odds scaled so that the calls
             are made at 0.5.
         residual: The rms of what the estimated heat leaves of the data, over the noise.
+        absorption: At each pixel, with sound metal at 1 and NaN where no light fell. None if the
+            model estimates no contrast.
     """
 
     pattern: np.ndarray
     calls: Calls
     residual: float
+    absorption: np.ndarray | None
 
 
 class Covnet:
@@ -53,44 +60,84 @@ class Covnet:
     def __init__(self, model: ModelFile) -> None:
         self.recipe = PlateRecipe.parse(model.settings, model.source)
         self._network, self._weights = Network(self.recipe.shape), model.weights
-        expected = initial_weights(self._network.kernels, stream(0, "weights"))
-        if [each.shape for each in expected] != [each.shape for each in model.weights]:
+        if self._network.weight_shapes != [each.shape for each in model.weights]:
             raise InputError(f"{model.source}: damaged model file, its weights and settings differ")
 
-    def __call__(self, measurements: Sequence[Measurement]) -> list[Finding]:
-        """Reconstruct each measurement."""
-        return [self._find(measurement) for measurement in measurements]
+    def __call__(
+        self, measurements: Sequence[Measurement], contrast: float = DEFAULT_CONTRAST
+    ) -> list[Finding]:
+        """Reconstruct each measurement, and call what has this contrast to sound metal."""
+        return [self._find(measurement, contrast) for measurement in measurements]
 
     def log_odds(self, shots: Shots) -> tuple[np.ndarray, float]:
-        """Run the network once. Return (points, 2), of a stripe and of light, and the residual."""
+        """Run the network once. Return its outputs, (points, outputs), and the residual."""
         moments = moments_of(shots, *amplitudes(shots, CELLS_PER_MODE * len(shots.gains)))
         logits, mean, variances = self._network.unfold(
             NUMPY, self._weights, stacked([moments], float)
         )
         return logits[0, -1], _residual(moments, mean[:, 0], variances[:, 0], len(shots.modes))
 
-    def _find(self, measurement: Measurement) -> Finding:
-        plate, columns = measurement.plate, len(measurement.gains)
+    def beliefs(self, measurement: Measurement) -> tuple[Beliefs, float]:
+        """Return the probabilities across a plate of any width, and the residual."""
+        columns = len(measurement.gains)
+        points = POINTS_PER_CELL * cells_across(measurement.width)
+        places = (np.arange(points) + 0.5) * columns / points
+        total, trusted, residuals = np.zeros((points, self._network.outputs)), np.zeros(points), []
+        for window, part, trust in windows(measurement):
+            logits = np.full((1, self._network.outputs), _NO_LIGHT)
+            if window is measurement or self._is_lit(window, measurement):
+                logits, residual = self._from_both_ends(window)
+                residuals.append(residual)
+            inside = places - part.start
+            weights = np.interp(inside, np.arange(len(trust)) + 0.5, trust)
+            own = (np.arange(len(logits)) + 0.5) * len(trust) / len(logits)
+            total += (weights * [np.interp(inside, own, each) for each in logits.T]).T
+            trusted += weights
+        return _beliefs(total / trusted[:, None]), max(residuals, default=np.nan)
+
+    def _is_lit(self, window: Measurement, whole: Measurement) -> bool:
+        """Whether a window holds enough heat of its own, and not only noise or stray heat."""
+        snr_db, whole_snr_db = (Situation.of(each).snr_db for each in (window, whole))
+        return snr_db >= max(self.recipe.conditions.snr_db[0] - 3, whole_snr_db - _DIMMEST_DB)
+
+    def _from_both_ends(self, measurement: Measurement) -> tuple[np.ndarray, float]:
+        """The physics is the same from either end, but the network's errors are not."""
         shots = self.shots(measurement)
-        # The physics is the same from either end, but the network's errors are not.
         (ahead, residual), (back, _) = self.log_odds(shots), self.log_odds(shots.mirrored())
-        stripe, light = (ahead + back[::-1]).T / 2
-        level = _VIDEO_LEVEL if len(measurement.times_s) > 1 else _FRAME_LEVEL
-        step_mm = columns * plate.pixel_mm / len(stripe)
+        return (ahead + back[::-1]) / 2, residual
+
+    def _find(self, measurement: Measurement, contrast: float) -> Finding:
+        plate, columns = measurement.plate, len(measurement.gains)
+        beliefs, residual = self.beliefs(measurement)
+        level = _LEVELS[self.recipe.shape.contrasts][len(measurement.times_s) > 1]
+        step_mm = columns * plate.pixel_mm / len(beliefs.light)
         margin_mm = max(step_mm, plate.pixel_mm) / 2
-        calls = call_defects(
-            special.expit(stripe), special.expit(light), step_mm, margin_mm, special.expit(level)
-        )
-        return Finding(resampled(special.expit(stripe - level), columns), calls, residual)
+        calls = call_defects(beliefs, step_mm, margin_mm, special.expit(level), contrast)
+        stripe = special.expit(special.logit(np.maximum(beliefs.more, beliefs.less)) - level)
+        pattern = resampled(stripe * beliefs.reaches(contrast), columns)
+        return Finding(pattern, calls, residual, _absorption(beliefs, columns))
 
     def shots(self, measurement: Measurement) -> Shots:
         """Keep the network's modes. Their scale does not matter, since the noise shares it."""
-        plate = measurement.plate
-        cells = cells_across(len(measurement.gains) * plate.pixel_mm / plate.thickness_mm)
+        cells = cells_across(measurement.width)
         noise = max(measurement.noise, _floor(measurement, self.recipe.conditions.snr_db[1]))
         mean_noise = max(noise / np.sqrt(len(measurement.modes)), _fixed_pattern(measurement))
         shots = Shots(measurement.modes, measurement.gains, noise, mean_noise)
         return shots.lowest(cells // CELLS_PER_MODE)
+
+
+def _beliefs(logits: np.ndarray) -> Beliefs:
+    more, light, *others = special.expit(logits.T)
+    if not others:
+        return Beliefs(more, np.zeros_like(more), light)
+    return Beliefs(more, others[0], light, Strength(*contrast_distribution(NUMPY, logits)))
+
+
+def _absorption(beliefs: Beliefs, columns: int) -> np.ndarray | None:
+    if beliefs.strength is None:
+        return None
+    absorption = beliefs.strength.quantile(0.5) ** (beliefs.more - beliefs.less)
+    return resampled(np.where(beliefs.light < 0.5, np.nan, absorption), columns)
 
 
 def _floor(measurement: Measurement, snr_db: float) -> float:

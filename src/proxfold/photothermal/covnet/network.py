@@ -59,6 +59,12 @@ class Network:
             *[Kernel(1, channels, channels, 0)] * (layers * self.shape.overview),
         ]
 
+    @property
+    def weight_shapes(self) -> list[tuple[int, ...]]:
+        """Of each kernel's matrix and bias, found without making them."""
+        pairs = (((k.taps * k.inputs, k.outputs), (k.outputs,)) for k in self.kernels)
+        return [shape for pair in pairs for shape in pair]
+
     def __call__(self, ops: Ops, weights: Sequence[Values], inputs: Sequence[Values]) -> Values:
         """Return logits, (batch, layers, points, outputs).
 

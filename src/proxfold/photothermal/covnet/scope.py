@@ -12,8 +12,11 @@ from proxfold.photothermal.physics.plate import Plate
 # A set-up that lies on a limit must not be refused for the rounding of its numbers.
 _SLACK = 1.02
 
+MIN_CONTRAST = 1.3
+"""Training has too few stripes below this to tell whether one reaches it."""
+
 TRAINABLE = Conditions(
-    pixel=0.5, width=(3, 200), shots=(8, MAX_SHOTS), snr_db=(15, 90), stripe=(0.1, 5)
+    pixel=0.5, width=(3, 10**6), shots=(8, MAX_SHOTS), snr_db=(15, 90), stripe=(0.1, 5)
 )
 """The limits of any model, which the network's cells and its band of modes set."""
 
@@ -32,7 +35,7 @@ class Situation(NamedTuple):
     def of(cls, measurement: Measurement) -> Self:
         """Describe a measurement."""
         plate, (shots, columns) = measurement.plate, measurement.modes.shape
-        width = columns * plate.pixel_mm / plate.thickness_mm
+        width = measurement.width
         band = measurement.modes[:, : cells_across(width) // CELLS_PER_MODE] / measurement.noise
         energy = max(np.sum(band**2) - band.size, 1e-3) / shots
         snr_db = float(10 * np.log10(energy / width))
@@ -42,7 +45,7 @@ class Situation(NamedTuple):
     @property
     def pixel(self) -> float:
         """In thicknesses."""
-        return self.plate.pixel_mm / self.plate.thickness_mm
+        return self.plate.pixel_mm / self.plate.spread_mm
 
     @property
     def width(self) -> float:
@@ -58,7 +61,7 @@ class Situation(NamedTuple):
         """Name each way in which this lies outside the conditions."""
         limits = [
             ("the pixel", self.pixel, (0, conditions.pixel), " thicknesses"),
-            ("the width", self.width, conditions.width, " thicknesses"),
+            ("the width", self.width, (conditions.width[0], np.inf), " thicknesses"),
             ("the pulse", self.pulse, (0, conditions.pulse[1]), " L²/α"),
             ("the number of shots", self.shots, conditions.shots, ""),
             ("the signal-to-noise ratio", self.snr_db, (conditions.snr_db[0], np.inf), " dB"),

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from proxfold.base.settings import Settings
-from proxfold.photothermal.covnet.recipe import Conditions, PlatePhase, PlateRecipe, Shape, Span
+from proxfold.photothermal.covnet.recipe import Conditions, PlateRecipe, Shape, Span
 from proxfold.photothermal.covnet.scope import TRAINABLE, delay_of
 from proxfold.photothermal.covnet.shipped import SHIPPED_RECIPE
 from proxfold.photothermal.measurement import MAX_COLUMNS, MAX_SHOTS, MIN_COLUMNS
@@ -14,10 +14,11 @@ from proxfold.photothermal.physics.heat import blur_gains, mode_gains
 from proxfold.photothermal.physics.plate import Plate
 
 _WINDOW = 12
+_FINE_PIXEL = 1 / 15
 _MOST_FRAMES = 200
 
 
-class Wish(Settings):
+class Specialisation(Settings):
     """A set-up to train for. What is left out keeps the shipped model's range.
 
     Attributes:
@@ -51,9 +52,9 @@ class Wish(Settings):
         )
         sizes += [("a stripe", size, TRAINABLE.stripe) for size in self.stripe_mm or ()]
         for name, size_mm, (low, high) in sizes:
-            if not low <= size_mm / plate.thickness_mm <= high:
+            if not low <= size_mm / plate.spread_mm <= high:
                 raise ValueError(
-                    f"{name} is {size_mm / plate.thickness_mm:.3g} thicknesses; a model can be "
+                    f"{name} is {size_mm / plate.spread_mm:.3g} thicknesses; a model can be "
                     f"trained for {low:g} to {high:g}"
                 )
         if mode_gains(plate, 1, self.times_s).max() < 1e-4 * plate.pulse_s / plate.thickness_mm:
@@ -73,8 +74,8 @@ class Wish(Settings):
         """Return the training that goes on from a model of this shape."""
         conditions = self._conditions()
         window = max(min(_WINDOW, conditions.width[1]), 3 * conditions.stripe[1])
-        gaps = SHIPPED_RECIPE.phases[-1].gaps
-        phase = PlatePhase(steps=self.steps, batch=12, learning_rate=0.002, width=window, gaps=gaps)
+        changes = {"steps": self.steps, "learning_rate": 0.001, "width": window}
+        phase = SHIPPED_RECIPE.phases[-1].changed(changes)
         cameras = min(self.steps, 100)
         return PlateRecipe(
             conditions=conditions, shape=shape, phases=(phase,), seed=self.seed, cameras=cameras
@@ -82,16 +83,17 @@ class Wish(Settings):
 
     def _conditions(self) -> Conditions:
         plate, general = self.plate, Conditions()
-        pixel, probed = plate.pixel_mm / plate.thickness_mm, 64
+        pixel, probed = plate.pixel_mm / plate.spread_mm, 64
         # Only a wide plate has modes near the one that the delay is read at.
-        wide = plate.model_copy(update={"pixel_mm": plate.thickness_mm / 2})
+        wide = plate.model_copy(update={"pixel_mm": plate.spread_mm / 2})
         delay = delay_of(blur_gains(wide, probed, self.times_s), probed / 2)
         # Frames long after the heat has evened out would crowd out those that show detail.
         times = self.times_s / plate.crossing_s
         last = max(plate.pulse_s / plate.crossing_s + 3, times[0])
         changes: dict[str, Any] = {
             "geometries": [plate.geometry],
-            "pixel": max(pixel, general.pixel),
+            "pixel": max(pixel, _FINE_PIXEL),
+            "finest_pixel": pixel,
             "pulse": _around(plate.pulse_s / plate.crossing_s, 1.1),
             "frames": times[times <= last].tolist(),
             # Taking a drift out of video sharpens its gains.
@@ -99,14 +101,14 @@ class Wish(Settings):
             "biot": max(plate.biot, general.biot),
         }
         if self.columns:
-            changes["width"] = _around(self.columns * pixel, 1.3)
+            changes["width"] = _around(min(self.columns * pixel, general.width[1]), 1.3)
         if self.shots:
             changes["shots"] = _around(self.shots, 1.5)
         if self.snr_db:
             cleanest = min(self.snr_db + 10, general.snr_db[1])
             changes["snr_db"] = (cleanest - 20, cleanest)
         if self.stripe_mm:
-            changes["stripe"] = [size / plate.thickness_mm for size in self.stripe_mm]
+            changes["stripe"] = [size / plate.spread_mm for size in self.stripe_mm]
         return general.changed(changes)
 
 

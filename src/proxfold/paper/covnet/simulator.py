@@ -27,7 +27,7 @@ class Truth(NamedTuple):
     light: np.ndarray
 
 
-class Bench:
+class PlateSimulator:
     """The numerical heat solver and the matched filter, as one gain for each mode.
 
     Both are linear, and act on each mode alone, and the filter keeps noise white. So one film of a
