@@ -16,7 +16,7 @@ from benchmarks.cases import PLATE, TIME_S, thermograms_of
 from benchmarks.whole_commands import print_cost, time_command
 from proxfold.cli.commands.reconstruct import NO_CALLS
 from proxfold.photothermal.covnet.recipe import Conditions
-from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.simulation.specimen import Specimen
@@ -51,8 +51,8 @@ def film(specimen: Specimen, file: Path) -> bool:
     thermograms = thermograms_of(specimen)
     np.save(file, thermograms)
     print("{} shots × {} columns".format(*thermograms.shape), flush=True)
-    situation = Situation.of(Measurement.of_thermograms(thermograms, PLATE, TIME_S))
-    return not situation.objections(Conditions())
+    regime = Regime.of(Measurement.of_thermograms(thermograms, PLATE, TIME_S))
+    return not regime.objections(Conditions())
 
 
 def library(file: Path, methods: Sequence[str]) -> None:

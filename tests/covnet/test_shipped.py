@@ -9,7 +9,7 @@ from scipy import fft
 from proxfold.base.errors import InputError
 from proxfold.paper.covnet.simulator import PlateSimulator
 from proxfold.paper.covnet.trials import Trial
-from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.plate import Plate
@@ -131,7 +131,7 @@ def test_outside_the_trained_range_there_are_no_calls_but_a_command(plate):
     ],
 )
 def test_no_command_is_offered_that_train_would_refuse(measurement, change, words):
-    remedy = Situation.of(measurement)._replace(**change).remedy()
+    remedy = Regime.of(measurement)._replace(**change).remedy()
     assert words in remedy
     assert "proxfold train" not in remedy
 
@@ -175,9 +175,9 @@ def test_windows_call_a_wide_plate_as_its_parts_are_called(plate):
 def test_a_window_holds_the_plates_data_wherever_it_is_trusted(plate):
     specimen = SPECIMEN.changed({"columns": 1200, "pair_starts_mm": [60, 92], "frames": 12})
     whole = filmed(specimen, plate)
-    covered = np.zeros(1200)
+    covered, thermograms = np.zeros(1200), fft.idct(whole.modes, norm="ortho")
     for window, part, trust in windows(whole):
-        errors = fft.idct(window.modes, norm="ortho") - fft.idct(whole.modes, norm="ortho")[:, part]
-        assert np.abs(errors[:, trust > 0]).max() < whole.noise
+        errors = fft.idct(window.modes, norm="ortho") - thermograms[:, part]
+        assert np.abs(errors[:, trust > 0]).max() < 0.01 * thermograms.max()
         covered[part] += trust
     assert covered.min() > 0.95

@@ -10,7 +10,7 @@ from proxfold.photothermal.covnet import shipped
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.network import Network
 from proxfold.photothermal.covnet.recipe import MODEL_KIND, Shape
-from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.covnet.specialising import Specialisation
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
@@ -42,7 +42,7 @@ def test_the_command_that_a_refusal_gives_makes_a_model_that_calls(
     monkeypatch.setattr(shipped, "SHIPPED_MODEL", tmp_path / "start.npz")
     monkeypatch.chdir(tmp_path)
     measurement = filmed(plate, [0.165])
-    command = Situation.of(measurement).training_command().replace("FILE", setup.name)
+    command = Regime.of(measurement).training_command().replace("FILE", setup.name)
     result = proxfold(*shlex.split(command)[1:], "--steps", 3)
     assert result.returncode == 0, result.stderr
     assert reconstruct(measurement, model="model.npz").calls is not None
@@ -60,11 +60,9 @@ def test_the_command_that_a_refusal_gives_makes_a_model_that_calls(
         ({"pixel_mm": 0.2}, (np.arange(5) + 0.5) / 2, {"columns": 2000}),
     ],
 )
-def test_a_specialisation_covers_the_recording_that_it_was_made_for(
-    plate, changes, times_s, specimen
-):
+def test_a_specialisation_covers_its_recording(plate, changes, times_s, specimen):
     plate = plate.changed(changes)
-    seen = Situation.of(filmed(plate, times_s, **specimen))
+    seen = Regime.of(filmed(plate, times_s, **specimen))
     timing = {"time_s": times_s[0]}
     if len(times_s) > 1:
         timing = {"frame_rate_hz": 0.5 / times_s[0], "duration_s": times_s[-1]}

@@ -42,7 +42,7 @@ class Defect(NamedTuple):
 
     @property
     def absorbs(self) -> Literal["more", "less"]:
-        """Than sound metal. A model that estimates no contrast finds only those that absorb more."""
+        """Than sound metal. A model without contrasts finds only stripes that absorb more."""
         return "less" if self.contrast < 1 else "more"
 
 
@@ -130,10 +130,8 @@ def call_defects(
         for run in _runs(stripe >= level)
         if stripe[run].max() >= MIN_CONFIDENCE and np.median(reaches[run]) >= 0.5
     ]
-    unlit, doubtful = (
-        beliefs.light < MIN_LIGHT,
-        (beliefs.more + beliefs.less) * reaches >= MIN_DOUBT,
-    )
+    unlit = beliefs.light < MIN_LIGHT
+    doubtful = (beliefs.more + beliefs.less) * reaches >= MIN_DOUBT
     for _, stripe, run in certain:
         unlit[run] = doubtful[_with_flanks(stripe, run)] = False
     unknown, defects = unlit | doubtful, []

@@ -16,7 +16,7 @@ from proxfold.photothermal import recipe as lbista_recipe
 from proxfold.photothermal.calls import DEFAULT_CONTRAST, Calls
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.recipe import MODEL_KIND
-from proxfold.photothermal.covnet.scope import MIN_CONTRAST, Situation
+from proxfold.photothermal.covnet.scope import MIN_CONTRAST, Regime
 from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 from proxfold.photothermal.lbista.compatibility import check_blur
 from proxfold.photothermal.measurement import Measurement
@@ -90,14 +90,12 @@ def reconstruct(
         return _lbista(measurement, bands, file, method)
     _check_method(file, DEFAULT_METHOD, method)
     if not contrast >= MIN_CONTRAST:
-        raise InputError(
-            f"contrast is {contrast:g}; without knowing the light it must be {MIN_CONTRAST:g} or more"
-        )
-    covnet, situation = Covnet(file), Situation.of(measurement)
+        raise InputError(f"contrast is {contrast:g}, and covnet needs {MIN_CONTRAST:g} or more")
+    covnet, regime = Covnet(file), Regime.of(measurement)
     conditions = covnet.recipe.conditions
-    if objections := situation.objections(conditions):
+    if objections := regime.objections(conditions):
         reasons = "; ".join(objections)
-        reason = f"outside the model's trained range ({reasons}); {situation.remedy()}"
+        reason = f"outside the model's trained range ({reasons}); {regime.remedy()}"
         return replace(_classical(measurement, bands, FALLBACK_METHOD), no_calls=reason)
     positions_mm = measurement.positions_mm
     whole, *parts = (
@@ -105,7 +103,7 @@ def reconstruct(
         for finding in covnet([measurement, *bands], contrast)
     )
     for index, band in enumerate(bands):
-        if objections := Situation.of(band).objections(conditions):
+        if objections := Regime.of(band).objections(conditions):
             unknown, reason = np.full_like(whole.pattern, np.nan), "; ".join(objections)
             parts[index] = Reconstruction(
                 DEFAULT_METHOD, positions_mm, unknown, np.nan, None, reason

@@ -2,7 +2,6 @@
 
 import functools
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import special
@@ -10,16 +9,14 @@ from scipy import special
 from proxfold.base.streams import stream
 from proxfold.learning.covnet.layers import initial_weights
 from proxfold.learning.covnet.numpy_ops import NUMPY
-from proxfold.learning.covnet.training import train_network
-from proxfold.learning.model_file import ModelFile
-from proxfold.learning.training import Batch
-from proxfold.photothermal.covnet.loss import cross_entropy
+from proxfold.learning.model import Model
+from proxfold.learning.schedule import Batch, History
 from proxfold.photothermal.covnet.moments import (
     CELLS_PER_THICKNESS,
     COARSE,
     POINTS_PER_CELL,
     Moments,
-    Shots,
+    ShotModes,
     moments_of,
     resampled,
     stacked,
@@ -33,16 +30,25 @@ _CELLS_PER_MODE = 5
 _UNIT = COARSE * _CELLS_PER_MODE
 
 
-class CaseCovnet:
+class CaseCovnet(Model):
     """A recipe's network, at its initial values until it is trained."""
 
+    kind, recipe_type = CASE_KIND, CaseRecipe
+    recipe: CaseRecipe
+
     def __init__(self, recipe: CaseRecipe) -> None:
-        self.recipe, plate = recipe, recipe.problem.plate
+        super().__init__(recipe)
+        plate = recipe.problem.plate
         self.network = Network(recipe.shape, _CELLS_PER_MODE)
         self.weights = initial_weights(self.network.kernels, stream(recipe.seed, "weights"))
         # A whole number of points in a pixel lets an edge be exact.
         points = POINTS_PER_CELL * CELLS_PER_THICKNESS * plate.pixel_mm / plate.thickness_mm
         self._cells_per_pixel = max(round(points), 1) / POINTS_PER_CELL
+
+    @classmethod
+    def least_weights(cls, recipe: CaseRecipe) -> int:
+        """Return the size of the network."""
+        return Network(recipe.shape).size
 
     def probabilities(self, modes: np.ndarray) -> np.ndarray:
         """Map modes, (sets, shots, Q), to each layer's stripes, (layers, sets, columns)."""
@@ -51,8 +57,11 @@ class CaseCovnet:
         logits = self.network(NUMPY, self.weights, inputs)[..., 0].swapaxes(0, 1)
         return np.apply_along_axis(resampled, -1, special.expit(logits), sampler.problem.columns)
 
-    def train(self, checkpoint: Path | None = None) -> list[dict[str, Any]]:
+    def train(self, checkpoint: Path | None = None) -> History:
         """Train on fresh draws of the problem, cut to each phase's width."""
+        from proxfold.learning.covnet.training import train_network
+        from proxfold.photothermal.covnet.loss import cross_entropy
+
         phases = [
             (phase, functools.partial(self._batch, Sampler(self._window(phase)), phase.batch))
             for phase in self.recipe.phases
@@ -61,10 +70,6 @@ class CaseCovnet:
             self.network, self.weights, cross_entropy, phases, self.recipe.seed, checkpoint
         )
         return history
-
-    def file(self) -> ModelFile:
-        """Return the network in the form that is stored."""
-        return ModelFile(CASE_KIND, self.recipe.model_dump(mode="json"), self.weights)
 
     def _cells(self, columns: float) -> int:
         return _UNIT * max(round(columns * self._cells_per_pixel / _UNIT), 1)
@@ -84,7 +89,7 @@ class CaseCovnet:
     def _moments(self, sampler: Sampler, modes: np.ndarray) -> Moments:
         problem = sampler.problem
         cells = self._cells(problem.columns)
-        shots = Shots(modes, sampler.gains, problem.noise, problem.noise / np.sqrt(len(modes)))
+        shots = ShotModes(modes, sampler.gains, problem.noise, problem.noise / np.sqrt(len(modes)))
         level = problem.scene.absorption[1] * np.sqrt(problem.columns / cells)
         return moments_of(
             shots.lowest(cells // _CELLS_PER_MODE),

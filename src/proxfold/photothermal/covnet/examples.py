@@ -12,7 +12,7 @@ from proxfold.photothermal.covnet.moments import (
     CELLS_PER_THICKNESS,
     POINTS_PER_CELL,
     Moments,
-    Shots,
+    ShotModes,
     amplitudes,
     cells_across,
     moments_of,
@@ -109,7 +109,7 @@ class Examples:
 
     def _film(
         self, rng: np.random.Generator, heat: np.ndarray, camera: Camera, pixel: float
-    ) -> Shots:
+    ) -> ShotModes:
         """Blur the heat's modes and add noise, whose size is then known only roughly."""
         modes, unresolved = self._sampled(heat * camera.true, pixel)
         low, high = self.conditions.snr_db
@@ -129,7 +129,7 @@ class Examples:
             mean_noise = np.hypot(mean_noise, np.sqrt(np.mean(values.mean(axis=0) ** 2)))
         modes = modes + actual * rng.standard_normal(modes.shape, np.float32)
         seen = np.arange(modes.shape[1]) < round(self.width / pixel)
-        return Shots(modes * seen, camera.believed * seen, float(noise), float(mean_noise))
+        return ShotModes(modes * seen, camera.believed * seen, float(noise), float(mean_noise))
 
     def _sampled(self, modes: np.ndarray, pixel: float) -> tuple[np.ndarray, np.ndarray]:
         """Return the modes that pixels give, and those among the highest quarter of them."""

@@ -1,8 +1,7 @@
 """What the network is trained on: the log-likelihood of its probabilities."""
 
-from keras import ops
-
-from proxfold.core.backend import Tensor
+from proxfold.core.backend import ops
+from proxfold.core.ops import Tensor
 from proxfold.photothermal.covnet.network import contrast_distribution
 
 _LIGHT_WEIGHT = 0.15

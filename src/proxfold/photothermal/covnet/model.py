@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import special
 
-from proxfold.base.errors import InputError
 from proxfold.core.cosine import cosine_basis
+from proxfold.learning.covnet.layers import weight_shapes
 from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.calls import DEFAULT_CONTRAST, Beliefs, Calls, Strength, call_defects
@@ -15,7 +15,7 @@ from proxfold.photothermal.covnet.moments import (
     CELLS_PER_MODE,
     POINTS_PER_CELL,
     Moments,
-    Shots,
+    ShotModes,
     amplitudes,
     cells_across,
     moments_of,
@@ -24,7 +24,7 @@ from proxfold.photothermal.covnet.moments import (
 )
 from proxfold.photothermal.covnet.network import Network, contrast_distribution
 from proxfold.photothermal.covnet.recipe import PlateRecipe
-from proxfold.photothermal.covnet.scope import Situation
+from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 
@@ -59,9 +59,8 @@ class Covnet:
 
     def __init__(self, model: ModelFile) -> None:
         self.recipe = PlateRecipe.parse(model.settings, model.source)
-        self._network, self._weights = Network(self.recipe.shape), model.weights
-        if self._network.weight_shapes != [each.shape for each in model.weights]:
-            raise InputError(f"{model.source}: damaged model file, its weights and settings differ")
+        self._network = Network(self.recipe.shape)
+        self._weights = model.weights_like(weight_shapes(self._network.kernels))
 
     def __call__(
         self, measurements: Sequence[Measurement], contrast: float = DEFAULT_CONTRAST
@@ -69,7 +68,7 @@ class Covnet:
         """Reconstruct each measurement, and call what has this contrast to sound metal."""
         return [self._find(measurement, contrast) for measurement in measurements]
 
-    def log_odds(self, shots: Shots) -> tuple[np.ndarray, float]:
+    def log_odds(self, shots: ShotModes) -> tuple[np.ndarray, float]:
         """Run the network once. Return its outputs, (points, outputs), and the residual."""
         moments = moments_of(shots, *amplitudes(shots, CELLS_PER_MODE * len(shots.gains)))
         logits, mean, variances = self._network.unfold(
@@ -97,7 +96,7 @@ class Covnet:
 
     def _is_lit(self, window: Measurement, whole: Measurement) -> bool:
         """Whether a window holds enough heat of its own, and not only noise or stray heat."""
-        snr_db, whole_snr_db = (Situation.of(each).snr_db for each in (window, whole))
+        snr_db, whole_snr_db = (Regime.of(each).snr_db for each in (window, whole))
         return snr_db >= max(self.recipe.conditions.snr_db[0] - 3, whole_snr_db - _DIMMEST_DB)
 
     def _from_both_ends(self, measurement: Measurement) -> tuple[np.ndarray, float]:
@@ -117,12 +116,12 @@ class Covnet:
         pattern = resampled(stripe * beliefs.reaches(contrast), columns)
         return Finding(pattern, calls, residual, _absorption(beliefs, columns))
 
-    def shots(self, measurement: Measurement) -> Shots:
+    def shots(self, measurement: Measurement) -> ShotModes:
         """Keep the network's modes. Their scale does not matter, since the noise shares it."""
         cells = cells_across(measurement.width)
         noise = max(measurement.noise, _floor(measurement, self.recipe.conditions.snr_db[1]))
         mean_noise = max(noise / np.sqrt(len(measurement.modes)), _fixed_pattern(measurement))
-        shots = Shots(measurement.modes, measurement.gains, noise, mean_noise)
+        shots = ShotModes(measurement.modes, measurement.gains, noise, mean_noise)
         return shots.lowest(cells // CELLS_PER_MODE)
 
 
@@ -142,7 +141,7 @@ def _absorption(beliefs: Beliefs, columns: int) -> np.ndarray | None:
 
 def _floor(measurement: Measurement, snr_db: float) -> float:
     """Return the noise that would give this signal-to-noise ratio."""
-    return measurement.noise * 10 ** ((Situation.of(measurement).snr_db - snr_db) / 20)
+    return measurement.noise * 10 ** ((Regime.of(measurement).snr_db - snr_db) / 20)
 
 
 def _fixed_pattern(measurement: Measurement) -> float:

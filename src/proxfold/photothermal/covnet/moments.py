@@ -13,7 +13,7 @@ COARSE = 4
 """The network also looks at groups of this many cells, so their number is a multiple of it."""
 
 
-class Shots(NamedTuple):
+class ShotModes(NamedTuple):
     """Data in cosine modes, at any scale.
 
     Attributes:
@@ -28,13 +28,13 @@ class Shots(NamedTuple):
     noise: float
     mean_noise: float
 
-    def lowest(self, count: int) -> "Shots":
+    def lowest(self, count: int) -> "ShotModes":
         """Return exactly this many modes; any that are missing get a gain of zero."""
         missing = (0, max(count - len(self.gains), 0))
         modes = np.pad(self.modes[:, :count].astype(float), ((0, 0), missing))
         return self._replace(modes=modes, gains=np.pad(self.gains[:count].astype(float), missing))
 
-    def mirrored(self) -> "Shots":
+    def mirrored(self) -> "ShotModes":
         """Return the data of the same plate, seen from its other end."""
         return self._replace(modes=self.modes * (-1) ** np.arange(len(self.gains)))
 
@@ -70,7 +70,7 @@ def wave_numbers(cells: int) -> np.ndarray:
     return np.pi * CELLS_PER_THICKNESS / cells * np.arange(cells // CELLS_PER_MODE)
 
 
-def amplitudes(shots: Shots, cells: int) -> tuple[float, float]:
+def amplitudes(shots: ShotModes, cells: int) -> tuple[float, float]:
     """Estimate the size of the heat's mean and of its variation, at the brightest place.
 
     Both are read at one fixed blur, so that they depend neither on the gains nor on the width.
@@ -84,7 +84,7 @@ def amplitudes(shots: Shots, cells: int) -> tuple[float, float]:
     return float(level), float(max(6 * np.sqrt(variances.max()), 0.05 * level))
 
 
-def moments_of(shots: Shots, level: float, variation: float) -> Moments:
+def moments_of(shots: ShotModes, level: float, variation: float) -> Moments:
     """Return the moments, for heat whose mean and whose variation have these amplitudes."""
     mean = shots.modes.mean(axis=0)
     mean_size = np.hypot(level * shots.gains, shots.mean_noise)

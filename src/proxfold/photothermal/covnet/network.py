@@ -9,19 +9,21 @@ The shots' mean m is known far better than any one shot, so it has a prior of it
 mean μ and the variance ν. The same solve for ν gives uₙ = hₙᵀ P (m − Hμ), and μ ← μ + νu + CNN.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from proxfold.core.ops import Ops
 from proxfold.learning.covnet.layers import (
     Convolution,
     Kernel,
-    Ops,
     Values,
     convolutions,
     corrected,
     variance,
+    weight_shapes,
 )
 from proxfold.photothermal.covnet.forms import Forms
 from proxfold.photothermal.covnet.moments import CELLS_PER_MODE, COARSE, POINTS_PER_CELL, Moments
@@ -60,10 +62,9 @@ class Network:
         ]
 
     @property
-    def weight_shapes(self) -> list[tuple[int, ...]]:
-        """Of each kernel's matrix and bias, found without making them."""
-        pairs = (((k.taps * k.inputs, k.outputs), (k.outputs,)) for k in self.kernels)
-        return [shape for pair in pairs for shape in pair]
+    def size(self) -> int:
+        """The number of weights, found without making them."""
+        return sum(math.prod(shape) for shape in weight_shapes(self.kernels))
 
     def __call__(self, ops: Ops, weights: Sequence[Values], inputs: Sequence[Values]) -> Values:
         """Return logits, (batch, layers, points, outputs).

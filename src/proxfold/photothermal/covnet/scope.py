@@ -21,7 +21,7 @@ TRAINABLE = Conditions(
 """The limits of any model, which the network's cells and its band of modes set."""
 
 
-class Situation(NamedTuple):
+class Regime(NamedTuple):
     """What a model's fitness for a recording depends on, in the units of ``Conditions``."""
 
     plate: Plate

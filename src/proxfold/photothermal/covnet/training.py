@@ -4,30 +4,62 @@ import functools
 from pathlib import Path
 
 from proxfold.base.streams import stream
-from proxfold.learning.covnet.layers import initial_weights
-from proxfold.learning.covnet.training import train_network
+from proxfold.learning.covnet.layers import initial_weights, weight_shapes
+from proxfold.learning.model import Model
 from proxfold.learning.model_file import ModelFile
+from proxfold.learning.schedule import History
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.growing import grown
-from proxfold.photothermal.covnet.loss import cross_entropy, plate_loss
 from proxfold.photothermal.covnet.network import Network
 from proxfold.photothermal.covnet.recipe import MODEL_KIND, PlateRecipe
+
+
+class PlateCovnet(Model):
+    """A recipe's network, to train and to store. ``Covnet`` applies its file.
+
+    Args:
+        start: A model to go on from. It needs as many layers, but may have fewer channels.
+    """
+
+    kind, recipe_type = MODEL_KIND, PlateRecipe
+    recipe: PlateRecipe
+
+    def __init__(self, recipe: PlateRecipe, start: ModelFile | None = None) -> None:
+        super().__init__(recipe)
+        self.network, rng = Network(recipe.shape), stream(recipe.seed, "weights")
+        if start:
+            small = Network(PlateRecipe.parse(start.settings, start.source).shape)
+            weights = start.weights_like(weight_shapes(small.kernels))
+            self.weights = grown(weights, small, self.network, rng)
+        else:
+            self.weights = initial_weights(self.network.kernels, rng)
+
+    @classmethod
+    def least_weights(cls, recipe: PlateRecipe) -> int:
+        """Return the size of the network."""
+        return Network(recipe.shape).size
+
+    def train(self, checkpoint: Path | None = None) -> History:
+        """Train on fresh random plates, and return the history."""
+        from proxfold.learning.covnet.training import train_network
+        from proxfold.photothermal.covnet.loss import cross_entropy, plate_loss
+
+        recipe = self.recipe
+        phases = [
+            (phase, functools.partial(Examples(recipe, phase).batch, size=phase.batch))
+            for phase in recipe.phases
+        ]
+        loss = plate_loss if recipe.shape.contrasts else cross_entropy
+        self.weights, history = train_network(
+            self.network, self.weights, loss, phases, recipe.seed, checkpoint
+        )
+        return history
 
 
 def train_for_plates(
     recipe: PlateRecipe, start: ModelFile | None = None, checkpoint: Path | None = None
 ) -> ModelFile:
-    """Train on fresh random plates. A model to start from may have fewer channels and outputs."""
-    network, rng = Network(recipe.shape), stream(recipe.seed, "weights")
-    if start:
-        small = Network(PlateRecipe.parse(start.settings, start.source).shape)
-        weights = grown(start.weights, small, network, rng)
-    else:
-        weights = initial_weights(network.kernels, rng)
-    phases = [
-        (phase, functools.partial(Examples(recipe, phase).batch, size=phase.batch))
-        for phase in recipe.phases
-    ]
-    loss = plate_loss if recipe.shape.contrasts else cross_entropy
-    weights, _ = train_network(network, weights, loss, phases, recipe.seed, checkpoint)
-    return ModelFile(MODEL_KIND, recipe.model_dump(mode="json"), weights)
+    """Return the trained model's file."""
+    model = PlateCovnet(recipe, start)
+    model.train(checkpoint)
+    return model.file()
