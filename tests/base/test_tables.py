@@ -75,3 +75,8 @@ def test_one_column_with_decimal_commas_is_not_taken_for_two():
         parse_table("1,5\n-2,25\n7\n")
     assert parse_table("1,5\n-2,25\n7\n", "comma").values.tolist() == [[1.5], [-2.25], [7]]
     assert parse_table("on,off\n1,5\n2,25\n").values.tolist() == [[1, 5], [2, 25]]
+
+
+def test_a_lone_letter_of_utf8_is_not_taken_for_several_of_windows(tmp_path):
+    (tmp_path / "a.csv").write_text("1.5,−2.5,3.5\n", "utf-8")
+    assert read_table(tmp_path / "a.csv").values.tolist() == [[1.5, -2.5, 3.5]]

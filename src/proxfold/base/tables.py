@@ -13,7 +13,9 @@ from proxfold.base.text import read_text
 
 MAX_BYTES = 2**27
 SUFFIXES = (".csv", ".tsv", ".txt", ".asc")
-_NUMBER = re.compile(r"[-+]?(\d[\d.,'’\xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.I)
+_NUMBER = re.compile(
+    r"[-+]?(\d[\d.,'’\xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.I | re.A
+)
 _SAMPLE_LINES = 40
 # Fewer values than this can lie on a straight line by chance.
 _LEAST_POSITIONS = 16

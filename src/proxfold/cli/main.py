@@ -28,6 +28,7 @@ for module in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     """Run the command line."""
     prepare_process()
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logger = logging.getLogger("proxfold")
     logger.handlers = [logging.StreamHandler()]
     logger.setLevel(logging.INFO)

@@ -40,6 +40,7 @@ class Shots:
 
     Attributes:
         shape: Of each shot's region of interest: frames, along the stripes, across them.
+        image_shape: Of the whole stored image: along the stripes, across them.
         unit: Of the values, where the files state it.
     """
 
@@ -57,6 +58,8 @@ class Shots:
                 f"{files[0].parent}: looks like a shot's frames, but axes has no frame"
             )
         self.shape = self._region(self._groups[0], first)
+        sizes = dict(zip(self._stored, first.shape, strict=True))
+        self.image_shape = tuple(sizes.get(axis, 1) for axis in self._presented[1:])
         self._places: list[tuple[list[Path], int]] = []
         for group in self._groups:
             # Text has no header to check, and is parsed only once, when its turn comes.
