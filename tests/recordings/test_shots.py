@@ -117,3 +117,9 @@ def test_one_shot_is_taken_without_opening_those_before_it(folder):
 def test_a_mask_that_covers_nothing_is_remarked_on(folder, span, idle):
     layout = Layout(axes=AXES, columns=(2, 5), masks=[{"columns": span}])
     assert any("cover nothing" in line for line in Shots([folder], layout).remarks(None)) == idle
+
+
+def test_a_shot_has_the_time_stamps_of_the_frames_in_use(tmp_path):
+    writers.flir(tmp_path / "a.seq", np.full((6, 4, 5), 9000))
+    (shot,) = Shots([tmp_path / "a.seq"], Layout(axes=("frame", "row", "column"), frames=(2, 5)))
+    np.testing.assert_allclose(shot.times_s - 1_600_000_000, [0.08, 0.12, 0.16], atol=1e-6)

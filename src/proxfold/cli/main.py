@@ -8,7 +8,6 @@ import sys
 import typer
 
 from proxfold.base.errors import ProxfoldError
-from proxfold.base.startup import prepare_process
 from proxfold.cli import commands
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
@@ -27,7 +26,6 @@ for module in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     """Run the command line."""
-    prepare_process()
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     logger = logging.getLogger("proxfold")
     logger.handlers = [logging.StreamHandler()]

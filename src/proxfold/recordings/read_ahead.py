@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +21,7 @@ def read_ahead(shots: Shots) -> Iterator[Shot]:
         if (shot := next(pending, None)) is None:
             return None
         frames: np.ndarray = shot.read(0, shots.shape[0])
-        return Shot(shot.name, lambda start, stop: frames[start:stop]), frames.nbytes
+        return replace(shot, read=lambda start, stop: frames[start:stop]), frames.nbytes
 
     if math.prod(shots.shape) <= CHUNK_PIXELS:
         with ThreadPoolExecutor(1) as pool:

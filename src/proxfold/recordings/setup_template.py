@@ -21,6 +21,8 @@ def setup_template(summary: Summary) -> str:
         *([f"decimal: {summary.decimal}"] if summary.decimal else []),
         f"frame_rate_hz:{rate}" if video else "time_s:  # from the start of the pulse",
         *(["# pulse_start_s: 0.1  # from the first frame; found from the data if omitted"] * video),
+        "# contrast: 1.5  # a defect absorbs this many times more, or less, than sound metal",
+        "# anisotropy: 1  # diffusivity along the plate over that through it",
         "# stripes: vertical  # or horizontal",
         f"# columns: [0, {summary.width}]  # region of interest",
         *([f"# rows: [0, {summary.height}]"] * ("row" in axes)),

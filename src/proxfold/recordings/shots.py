@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,10 +29,12 @@ class Shot:
         name: Its file or folder, and its number if it shares a file.
         read: Returns frames ``start`` to ``stop`` of the region of interest, as (frames, along the
             stripes, across them).
+        times_s: The time stamps of the frames in use, from any origin, if the files have them.
     """
 
     name: str
     read: Callable[[int, int], np.ndarray]
+    times_s: np.ndarray | None = None
 
 
 class Shots:
@@ -97,11 +99,13 @@ class Shots:
 
     def _shots_of(self, group: list[Path]) -> Iterator[Shot]:
         if self._framewise:
-            yield Shot(str(self._name(group)), functools.partial(self._read_files, group))
+            name, reader = str(self._name(group)), functools.partial(self._read_files, group)
+            stamped = self._first.times_s is not None
+            yield Shot(name, reader, self._times(map(self._open, group)) if stamped else None)
             return
         recording = self._open(group[0])
         self._require_frames(group, recording)
-        count = self._shots_in(recording)
+        count, times_s = self._shots_in(recording), self._times([recording])
         per_block = min(_BLOCK_PIXELS // math.prod(self.shape), count)
 
         @functools.lru_cache(1)
@@ -116,7 +120,14 @@ class Shots:
 
         for number in range(count):
             name = f"{group[0]}, shot {number}" if "shot" in self._stored else str(group[0])
-            yield Shot(name, functools.partial(read, number))
+            yield Shot(name, functools.partial(read, number), times_s)
+
+    def _times(self, recordings: Iterable[Recording]) -> np.ndarray | None:
+        stamps = [recording.times_s for recording in recordings if recording.times_s is not None]
+        if "frame" not in self.layout.axes or not stamps:
+            return None
+        times_s = np.concatenate(stamps)[self.layout.origin("frame") :][: self.shape[0]]
+        return times_s if len(times_s) == self.shape[0] else None
 
     def _stored_axes(self) -> tuple[Axis, ...]:
         """Return the axes within each file: those that files and folders do not supply."""
