@@ -21,7 +21,7 @@ from proxfold.paper.config import load_config
 from proxfold.paper.experiments import plan_experiments
 from proxfold.paper.images.photographs import photograph_file
 from proxfold.paper.images.reading import read_grey
-from tests.inspection.plates import SMALL, SPECIMEN, filmed, skip_figures
+from tests.inspection.plates import SMALL, SPECIMEN, filmed
 from tests.recordings import writers
 
 ROOT = Path(__file__).parent.parent
@@ -69,14 +69,13 @@ def fill_in(setup):
 
 @pytest.fixture
 def _brief(monkeypatch, tmp_path):
-    """Work in an empty folder, with a small demonstration, one iteration and no figures."""
+    """Work in an empty folder, with a small demonstration and one iteration."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(
         "proxfold.inspection.demonstration.Demonstration",
         lambda **options: dataclasses.replace(BRIEF, **options | {"rows": BRIEF.rows}),
     )
     monkeypatch.setitem(DEFAULTS, "ampnet", Ampnet(warm_up=0, iterations=1))
-    skip_figures(monkeypatch)
 
 
 @pytest.mark.xdist_group("ampnet")

@@ -1,7 +1,6 @@
 """A small simulated recording, and ways to store it."""
 
 import functools
-from collections import defaultdict
 
 import numpy as np
 import yaml
@@ -32,8 +31,3 @@ def stored(folder, video, **changes):
     np.save(folder / "video.npy", video)
     (folder / "setup.yaml").write_text(yaml.safe_dump(SMALL.setup() | changes))
     return [folder / "video.npy"], Setup.load(folder / "setup.yaml")
-
-
-def skip_figures(monkeypatch):
-    """Leave a report's figures blank: they take a second, and `test_report.py` draws them."""
-    monkeypatch.setattr("proxfold.inspection.report.page.draw_figures", lambda _: defaultdict(str))

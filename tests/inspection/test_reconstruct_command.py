@@ -7,18 +7,12 @@ from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.simulation.experiment import film_specimen
 from proxfold.photothermal.simulation.scores import score_pattern
 from proxfold.photothermal.simulation.specimen import Specimen
-from tests.inspection.plates import skip_figures
 
 PLATE = Plate(
     pixel_mm=0.13, thickness_mm=3, diffusivity_mm2_s=16, pulse_s=0.05, geometry="transmission"
 )
 SETUP = {**PLATE.model_dump(), "axes": ["shot", "column"], "time_s": 0.165}
 SPECIMEN = Specimen(columns=256, pair_starts_mm=[14], gaps_mm=[2])
-
-
-@pytest.fixture(autouse=True)
-def _no_figures(monkeypatch):
-    skip_figures(monkeypatch)
 
 
 @pytest.fixture(scope="module")

@@ -1,158 +1,284 @@
+"""The files that `reconstruct` writes. `test_report_in_browser.py` looks at the page."""
+
 import dataclasses
 import hashlib
 import html
+import json
 import re
+from datetime import date
 from importlib import metadata
 
 import numpy as np
 import pandas as pd
+import plotly.graph_objects as go
 import pytest
+import tifffile
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from proxfold.base.errors import InputError
-from proxfold.inspection.demonstration import Demonstration
 from proxfold.inspection.inspection import inspect_plate
+from proxfold.inspection.report.packing import block_for, fair_share, thinned
 from proxfold.inspection.report.writing import write_results
-from tests.inspection.plates import SMALL, SPECIMEN, STRIPES, THERMOGRAMS, filmed, stored
+from tests.inspection.plates import STRIPES, THERMOGRAMS, filmed, stored
+from tests.inspection.reports import figures_in, invented, text_of
+
+ALWAYS = {"defects.csv", "flaws.csv", "not_inspected.csv", "pattern.csv"}
+ALWAYS |= {"report.html", "results.json"}
+ABSORPTION = {"absorption.csv", "absorption.tif", "absorption_interval.tif"}
 
 
 @pytest.fixture
-def run(proxfold, tmp_path):
-    def run(video, **changes):
+def out(tmp_path):
+    return tmp_path / "out"
+
+
+@pytest.fixture
+def run(proxfold, tmp_path, out):
+    def run(video, *options, **changes):
         (path,), _ = stored(tmp_path, video, **changes)
-        out = tmp_path / "out"
-        result = proxfold("reconstruct", path, "--setup", tmp_path / "setup.yaml", "--out", out)
-        return result, (out / "report.html").read_text("utf-8"), pd.read_csv(out / "defects.csv")
+        files = ["--setup", tmp_path / "setup.yaml", "--out", out]
+        return proxfold("reconstruct", path, *files, *options)
 
     return run
 
 
-def test_the_page_is_whole_offline_and_keeps_a_users_text_as_text(run, tmp_path):
+@pytest.fixture
+def written(tmp_path, out):
+    def written(**options):
+        inspection = invented(tmp_path, **options)
+        write_results(inspection, out)
+        return inspection, page_in(out)
+
+    return written
+
+
+def page_in(folder):
+    return (folder / "report.html").read_text("utf-8")
+
+
+def names_in(folder):
+    return {file.name for file in folder.iterdir() if not file.name.startswith(".")}
+
+
+def test_the_page_is_whole_offline_and_keeps_a_users_text_as_text(run, out, tmp_path):
     video, title = filmed(), "<script>alert(1)</script> & $x$"
-    video[:, :, 1, 50] = 0
-    result, page, defects = run(video, title=title)
+    video[:, :, 1, 50], video[3, 40] = 0, 0
+    result, page = run(video, title=title), page_in(out)
     assert (result.returncode, result.stderr) == (0, "")
-    assert "4 defects were found." in result.stdout
+    assert re.match(r"4 defects were found\..* \d+% of the region was inspected", result.stdout)
+    assert text_of(page, "verdict") == result.stdout.split(" See ")[0]
+    defects = pd.read_csv(out / "defects.csv")
     np.testing.assert_allclose(defects[["left_mm", "right_mm"]], STRIPES, atol=0.15)
-    assert all(f"{left:.2f}" in page for left in defects["left_mm"])
-    assert "<script" not in page
+    assert all(f"{left:.2f}" in text_of(page, "defects") for left in defects["left_mm"])
+    assert "<script>alert" not in page
     assert html.escape(title) in page
-    links = re.findall(r'(?:src|href)="([^"]{0,15})', page)
-    assert links.count("data:image/png;") == 5
-    assert all(link.startswith("data:") for link in links)
-    assert re.search(r"Dead pixels</td><td[^>]*>1<", page)
+    assert all(
+        link.startswith(("data:", "#")) for link in re.findall(r'(?:src|href)="(.*?)"', page)
+    )
+    assert "Dead pixels 1 left out row 1, column 50" in text_of(page, "repairs")
+    assert "video.npy, shot 3, frame 40" in text_of(page, "repairs")
     digest = hashlib.sha256((tmp_path / "video.npy").read_bytes()).hexdigest()
-    for words in (
-        f"{digest}  video.npy",
-        metadata.version("proxfold"),
-        "simulations only",
-        "No real plate",
-    ):
+    stated = (metadata.version("proxfold"), str(date.today()), "at least 1.5 times")
+    for words in (f"{digest}  video.npy", *stated, "simulations only", "No real plate"):
         assert words in page
-    assert str(tmp_path) not in page
+    assert str(tmp_path) not in page + (out / "results.json").read_text()
 
 
 @pytest.mark.parametrize(
     ("video", "changes", "words"),
     [
-        (filmed, {"thickness_mm": 3.75}, "It fits thickness_mm 3 (set-up: 3.75)"),
-        (filmed, {"geometry": "reflection"}, "geometry is transmission"),
+        (filmed, {"thickness_mm": 4.5}, "thickness_mm"),
+        (filmed, {"geometry": "reflection"}, "transmission"),
         (lambda: filmed()[:, :10], {}, "no pulse"),
-        (lambda: filmed()[:10, :, :1], {}, "proxfold train --setup"),
     ],
-    ids=["thickness", "face", "no_pulse", "outside_the_trained_range"],
+    ids=["thickness", "face", "no_pulse"],
 )
-def test_without_grounds_there_are_no_calls_but_a_reason(run, video, changes, words, tmp_path):
-    (tmp_path / "out").mkdir()
-    (tmp_path / "out" / "defects.csv").write_text("left_mm,right_mm\n1,2\n")
-    result, page, defects = run(video(), **changes)
+def test_without_grounds_there_is_no_result_but_a_reason(run, out, video, changes, words):
+    result = run(video(), **changes)
     assert result.returncode == 3
+    assert result.stdout.startswith("No result: the plate was not inspected.")
     assert words in result.stderr
-    assert words in page
-    assert "No calls were made." in page
-    assert defects.empty
-    assert pd.read_csv(tmp_path / "out" / "not_inspected.csv").values.tolist() == [[0, 41.6]]
+    assert words in text_of(page_in(out), "verdict")
+    assert names_in(out) == ALWAYS
+    assert pd.read_csv(out / "defects.csv").empty
+    assert pd.read_csv(out / "flaws.csv").empty
+    whole = [[0, 41.6, 0, 0.52, "no result"]]
+    assert pd.read_csv(out / "not_inspected.csv").values.tolist() == whole
+    assert json.loads((out / "results.json").read_text())["withheld"]
 
 
-def test_thermograms_are_repaired_and_their_report_says_what_was_not_checked(run):
+def test_the_report_of_thermograms_says_what_was_not_checked(run, out):
     rises = filmed()[:, 27] - filmed()[:, :10].mean(axis=1)
-    rises[:, 1, 100], rises[:, 2, 90] = np.nan, 0
-    rises[..., 107:110] *= 0.8
-    result, page, defects = run(rises + 293, ambient=293, **THERMOGRAMS)
+    result = run(rises, **THERMOGRAMS)
     assert result.returncode == 0
-    np.testing.assert_allclose(defects[["left_mm", "right_mm"]], STRIPES, atol=0.3)
-    for words in ("<b>not checked</b>", "Dead pixels", "Pixels that read NaN", "Marks outside"):
-        assert words in page
+    assert "The inside was not examined." in result.stdout
+    assert "<b>not checked</b>" in page_in(out)
+
+
+def test_masks_and_rows_outside_the_region_are_grey_and_named(run, out):
+    run(filmed(), rows=[1, 4], masks=[{"rows": [1, 2], "columns": [150, 170]}])
+    page = page_in(out)
+    assert re.search(r"masked \(2%\).*not counted: row 0 of the image", text_of(page, "gaps"))
+    figures = figures_in(page)
+    assert figures["whole"]["y"] == pytest.approx([0.52, 0])
+    region, *_, masks = figures["linked"]["plate"]["data"]
+    assert region["width"] == pytest.approx([0.39])
+    assert masks["hovertext"] == ["Not inspected: masked<br>19.50 to 22.10 mm"]
+    assert masks["y"] == pytest.approx([0.195])
+
+
+def test_results_json_holds_the_numbers_of_the_tables(written, out):
+    inspection, _ = written(defects=7)
+    results = json.loads((out / "results.json").read_text(), parse_constant=pytest.fail)
+    assert (results["format"], results["version"]) == ("proxfold results", 1)
+    assert results["verdict"] == inspection.findings.verdict
+    for name, count in (("defects", 7), ("flaws", 1), ("not_inspected", 3)):
+        table = pd.read_csv(out / f"{name}.csv", float_precision="round_trip")
+        assert len(table) == count
+        assert results[name] == table.replace(np.nan, None).to_dict("records")
+
+
+@pytest.mark.parametrize("stripes", ["vertical", "horizontal"])
+def test_the_absorptions_image_lies_on_the_cameras(written, out, stripes):
+    across, along = ("columns", "rows") if stripes == "vertical" else ("rows", "columns")
+    region = {across: [10, 90], along: [5, 40], "stripes": stripes}
+    inspection, _ = written(defects=3, image=(40, 100), spots=True, **region)
+    absorption = inspection.findings.absorption
+    images = [tifffile.imread(out / "absorption.tif")]
+    images += list(tifffile.imread(out / "absorption_interval.tif"))
+    for image, values in zip(images, dataclasses.astuple(absorption), strict=False):
+        expected = np.pad(values, [(5, 0), (10, 10)], constant_values=np.nan).astype(np.float32)
+        np.testing.assert_array_equal(image, expected if stripes == "vertical" else expected.T)
+    table = pd.read_csv(out / "absorption.csv")
+    assert list(table) == ["position_mm", "absorption", "absorption_low", "absorption_high"]
+    np.testing.assert_allclose(table["position_mm"], 0.13 * np.arange(10.5, 90))
+    np.testing.assert_allclose(table["absorption"], absorption.value.mean(axis=0), rtol=1e-5)
+
+
+def test_labels_follow_the_stripes_and_the_unit(tmp_path, out):
+    inspection = invented(tmp_path, defects=2, stripes="horizontal")
+    inspection.shots.unit = "<b>%{x}K"
+    write_results(inspection, out)
+    page = page_in(out)
+    assert "Top edge (mm) Bottom edge (mm) Height (mm) Left to right" in text_of(page, "defects")
+    assert "Rise in each shot (&lt;b&gt;%{x}K)" in page
+    thermograms = figures_in(page)["linked"]["thermograms"]
+    assert "top edge" in thermograms["layout"]["xaxis"]["title"]["text"]
+    assert "Rise (&lt;b&gt;&#37;{x}K)" in thermograms["data"][0]["hovertemplate"]
+
+
+def test_a_small_probability_looks_small(tmp_path, out):
+    inspection = invented(tmp_path, defects=0)
+    faint = dataclasses.replace(inspection.findings, pattern=0.001 * (np.arange(1280) == 600))
+    write_results(dataclasses.replace(inspection, findings=faint), out)
+    figure = figures_in(page_in(out))["linked"]["pattern"]
+    assert figure["layout"]["yaxis"]["range"] == pytest.approx([0, 1], abs=0.05)
+    np.testing.assert_allclose(figure["data"][-1]["y"], faint.pattern, rtol=1e-3)
+
+
+@pytest.mark.parametrize("spots", [False, True])
+def test_a_close_up_shows_its_defect_with_edges_intervals_and_threshold(written, spots):
+    inspection, page = written(defects=4, image=(120, 300), spots=spots)
+    defect, figure = inspection.findings.defects.iloc[1], figures_in(page)["close_ups"]["defect-2"]
+    assert defect.width_mm / np.ptp(figure["layout"]["xaxis"]["range"]) > 0.3
+    shapes = [(shape["x0"], shape["x1"], shape["y0"]) for shape in figure["layout"]["shapes"]]
+    assert (0, 1, 1.5 if spots else 0.5) in shapes
+    for side in ("left", "right"):
+        assert (defect[f"{side}_mm"], defect[f"{side}_mm"], 0) in shapes
+        assert (defect[f"{side}_low_mm"], defect[f"{side}_high_mm"], 0) in shapes
+    (line,) = (t for t in figure["data"] if t["type"] == "scatter" and "hoverinfo" not in t)
+    high = line["x0"] + line["dx"] * np.flatnonzero(line["y"] > (2 if spots else 0.5))
+    assert high[[0, -1]] == pytest.approx([defect.left_mm, defect.right_mm], abs=0.13)
+    assert any(trace["type"] == "heatmap" for trace in figure["data"]) == spots
+
+
+def test_plotly_knows_every_key_of_every_figure(written):
+    figures = figures_in(written(defects=1, image=(40, 100), spots=True)[1])
+    every = figures["linked"] | figures["others"] | figures["close_ups"]
+    assert {"absorption-map", "cooling-map", "course", "defect-1", "flaw-1"} <= set(every)
+    go.Layout(figures["template"]["layout"])
+    for figure in every.values():
+        go.Figure(figure["data"], figure["layout"])
 
 
 @pytest.mark.parametrize(
-    ("shape", "words"),
+    "options",
     [
-        ((2, 5, 1, 20), "5 frames a shot"),
-        ((2, 9, 20, 4), "4 columns across the stripes"),
-        ((101, 5000, 1, 16), "505,000 frames in all"),
-        ((2, 9, 1, 20), "mostly blank"),
+        {"defects": 400, "image": (512, 640), "shots": 1500, "spots": True},
+        {"defects": 400, "image": (24, 16_384)},
+    ],
+    ids=["spots", "wide"],
+)
+def test_the_page_stays_under_5_mb(written, out, options):
+    _, page = written(**options)
+    assert (out / "report.html").stat().st_size < 5e6
+    assert "the first 300 of 400" in page
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(st.integers(1, 60), st.integers(1, 90), st.integers(1, 500))
+def test_thinning_meets_its_budget_and_keeps_the_peak_in_its_place(rows, columns, cells):
+    values = np.random.default_rng(cells).normal(size=(rows, columns))
+    values[0, 1:2] = np.nan
+    block = block_for(values.shape, cells)
+    thin = thinned(values, block)
+    assert thin.size <= cells
+    row, column = np.unravel_index(np.nanargmax(np.abs(values)), values.shape)
+    assert thin[row // block[0], column // block[1]] == values[row, column]
+
+
+def test_small_maps_leave_their_share_to_large_ones():
+    assert fair_share([10, 500, 900], 610) == 300
+    assert fair_share([10, 500, 900], 2000) == 900
+
+
+def test_no_file_of_an_earlier_run_stays_but_the_users_own_do(written, out):
+    written(defects=1, image=(40, 100), spots=True)
+    assert names_in(out) == ALWAYS | ABSORPTION
+    (out / "notes.txt").write_text("mine")
+    written(defects=1)
+    assert names_in(out) == ALWAYS | {"notes.txt"}
+
+
+def test_a_foreign_file_is_replaced_only_by_force(run, out):
+    out.mkdir()
+    (out / "flaws.csv").write_text("mine")
+    no_pulse = filmed()[:, :10]
+    result = run(no_pulse)
+    assert (result.returncode, names_in(out)) == (1, {"flaws.csv"})
+    assert "--force" in result.stderr
+    assert (out / "flaws.csv").read_text() == "mine"
+    assert run(no_pulse, "--force").returncode == 3
+    assert run(no_pulse).returncode == 3
+    assert pd.read_csv(out / "flaws.csv").empty
+
+
+@pytest.mark.parametrize(
+    ("recording", "setup", "words"),
+    [
+        ("pattern.csv", "setup.yaml", "pattern.csv: is an input"),
+        ("video.npy", "results.json", "results.json: is an input"),
+        (".", "setup.yaml", "folder of their own"),
     ],
 )
-def test_a_video_outside_the_limits_is_refused(shape, words, tmp_path):
-    with pytest.raises(InputError, match=words):
-        inspect_plate(*stored(tmp_path, np.zeros(shape, np.uint8)))
-
-
-def test_thermograms_that_are_no_rises_are_refused(tmp_path):
-    with pytest.raises(InputError, match="set `ambient`"):
-        inspect_plate(*stored(tmp_path, filmed()[:, 27], **THERMOGRAMS))
-
-
-def test_a_stripe_that_ends_shows_in_the_map_and_is_not_called_sound(tmp_path):
-    one_pair = SPECIMEN.changed({"absorption": [0.15, 0.15]})
-    sound = filmed(dataclasses.replace(SMALL, specimen=one_pair)).astype(float)
-    # The simulation scales each recording to the same peak; this restores the ratio.
-    sound = 0.3 * (sound - sound[:, :1]) + sound[:, :1]
-    video = np.concatenate([filmed()[:, :, :1], sound, sound[:, :, :3]], axis=2)
-    findings = inspect_plate(*stored(tmp_path, video)).findings
-    on_stripes = np.searchsorted(findings.positions_mm, STRIPES.mean(axis=1))
-    assert (findings.map[0, on_stripes] > 0.5).all()
-    assert not (findings.map[1:, on_stripes] > 0.5).any()
-    reported = np.vstack([findings.defects[["left_mm", "right_mm"]], findings.partial])
-    for centre in STRIPES.mean(axis=1):
-        assert ((reported[:, 0] < centre) & (centre < reported[:, 1])).any()
-
-
-def test_an_interrupted_run_leaves_the_earlier_results(tmp_path, monkeypatch):
-    inspection = inspect_plate(*stored(tmp_path, filmed()[:, :10]))
-    out = tmp_path / "out"
-    out.mkdir()
-    earlier = {name: name for name in ("pattern.csv", "defects.csv", "report.html")}
-    for name, text in earlier.items():
-        (out / name).write_text(text)
-    write = type(out).write_text
-
-    def interrupted(path, *arguments):
-        write(path, *arguments)
-        if path.suffix == ".html":
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(type(out), "write_text", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        write_results(inspection, out)
-    assert {file.name: file.read_text() for file in out.iterdir()} == earlier
-
-
-def test_results_are_not_written_among_the_input(proxfold, tmp_path):
+def test_an_input_is_never_replaced(proxfold, tmp_path, recording, setup, words):
     stored(tmp_path, filmed()[:1])
-    result = proxfold(
-        "reconstruct", tmp_path, "--setup", tmp_path / "setup.yaml", "--out", tmp_path
-    )
-    assert "folder of their own" in result.stderr
+    (tmp_path / "pattern.csv").write_text("1,2\n")
+    (tmp_path / "setup.yaml").rename(tmp_path / setup)
+    before = {file: file.read_bytes() for file in tmp_path.iterdir()}
+    options = ["--setup", tmp_path / setup, "--out", tmp_path, "--force"]
+    assert words in proxfold("reconstruct", tmp_path / recording, *options).stderr
+    assert {file: file.read_bytes() for file in tmp_path.iterdir()} == before
 
 
-def test_simulate_writes_a_recording_and_never_into_a_used_folder(proxfold, tmp_path, monkeypatch):
-    def small(**options):
-        return Demonstration(SMALL.plate, SPECIMEN.changed({"shots_per_position": 1}), **options)
+def test_an_interrupted_run_leaves_the_earlier_results(written, tmp_path, out, monkeypatch):
+    written(defects=1)
+    earlier = {file: file.read_bytes() for file in out.iterdir()}
 
-    monkeypatch.setattr("proxfold.inspection.demonstration.Demonstration", small)
-    assert "proxfold reconstruct" in proxfold("simulate", "--out", tmp_path, "--rows", 3).stdout
-    video = np.load(tmp_path / "shot_6.npy")
-    assert (video.shape, video.dtype) == ((60, 3, 320), np.uint16)
-    assert "simulated: true" in (tmp_path / "setup.yaml").read_text()
-    assert "is not empty" in proxfold("simulate", "--out", tmp_path).stderr
+    def interrupted(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("proxfold.inspection.report.writing.render_page", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_results(inspect_plate(*stored(tmp_path, filmed()[:, :10])), out)
+    assert {file: file.read_bytes() for file in out.iterdir()} == earlier

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 # Set apart from 1, which is for input that cannot be used, and 2, for a mistyped command.
-NO_CALLS = 3
+NO_RESULT = 3
 _METHODS = "covnet, the default, makes calls. bista, fista, nonneg_fista and elastic_net do not."
 
 
@@ -24,10 +24,13 @@ def reconstruct(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the results.")],
     method: Annotated[str | None, typer.Option(metavar="NAME", help=_METHODS)] = None,
     model: Annotated[Path | None, typer.Option(metavar="FILE", help="A trained model.")] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace files that proxfold did not write.")
+    ] = False,
 ) -> None:
-    """Find a plate's defects, and write their tables and a report.
+    """Find a plate's defects and inner flaws, and write their tables and a report.
 
-    Ends with status 3 if calls had to be withheld; the report says why.
+    Ends with status 3 if less than a tenth of the plate was inspected; the report says why.
     """
     from proxfold.inspection.setup import Setup
 
@@ -36,13 +39,13 @@ def reconstruct(
     from proxfold.inspection.inspection import inspect_plate
     from proxfold.inspection.report.writing import require_writable, write_results
 
-    require_writable(out, inputs)
+    require_writable(out, inputs, settings, [setup, model], force)
     inspection = inspect_plate(inputs, settings, method, model)
-    write_results(inspection, out)
+    write_results(inspection, out, force)
     findings = inspection.findings
     if findings.reason:
         named = f"--setup {shlex.quote(str(setup))}"
         typer.echo(findings.reason.replace("--setup FILE", named), err=findings.withheld)
     typer.echo(f"{findings.verdict} See {out / 'report.html'}")
     if findings.withheld:
-        raise typer.Exit(NO_CALLS)
+        raise typer.Exit(NO_RESULT)

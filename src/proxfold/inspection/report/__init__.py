@@ -2,4 +2,5 @@
 
 from pathlib import Path
 
-TEMPLATE = Path(__file__).with_name("report.html")
+TEMPLATE = Path(__file__).with_name("assets")
+"""The folder with the page's text, style and script."""

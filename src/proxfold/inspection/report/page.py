@@ -1,50 +1,93 @@
 """Renders ``report.html``, one file that needs no network."""
 
-import os
-from importlib import metadata
+import functools
+import hashlib
+import json
+from collections.abc import Mapping
+from datetime import datetime
+from importlib import resources
+from typing import Any
 
 import jinja2
 import numpy as np
+import pandas as pd
 import yaml
 
 from proxfold.inspection.checks.agreement import MISFIT_LIMIT
+from proxfold.inspection.findings import Findings
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report import TEMPLATE
-from proxfold.inspection.report.figures import draw_figures
+from proxfold.inspection.report.close_ups import MOST_CLOSE_UPS
+from proxfold.inspection.report.orientation import Orientation
+from proxfold.inspection.report.packing import packed, zipped
+from proxfold.inspection.report.plots import figures_of
+from proxfold.inspection.report.traces import COLOURS
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(TEMPLATE.parent),
+    loader=jinja2.FileSystemLoader(TEMPLATE),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
+# A folder of single frames can have half a million files. results.json has each list in full.
+_MOST_HASHES, _MOST_AREAS, _MOST_PLACES = 1000, 60, 40
 
 
-def render_page(inspection: Inspection) -> str:
-    """Return the page."""
-    setup, shots, agreement = inspection.setup, inspection.shots, inspection.evidence.agreement
-    # A customer has no use for the folders of the machine that made the report.
-    home = os.path.commonpath([file.absolute().parent for file in shots.listing.files])
-    recorded = set(shots.listing.files)
-    files = {
-        os.path.relpath(file, home) if file in recorded else file.name: digest
-        for file, digest in inspection.hashes.items()
-    }
-    keys = setup.model_dump(mode="json", exclude_defaults=True)
-    return _TEMPLATES.get_template(TEMPLATE.name).render(
-        setup=setup,
-        shots=shots,
+def render_page(inspection: Inspection, results: Mapping[str, Any]) -> str:
+    """Return the page, which takes its facts from what ``results_of`` has returned."""
+    agreement, figures = inspection.evidence.agreement, figures_of(inspection)
+    hashes = [f"{digest}  {name}\n" for name, digest in results["sha256"].items()]
+    return _TEMPLATES.get_template("page.html").render(
+        results=results,
+        setup=inspection.setup,
+        shots=inspection.shots,
         evidence=inspection.evidence,
-        agreement=agreement,
-        findings=inspection.findings,
-        figures=draw_figures(inspection),
-        notes=[*shots.remarks(setup.frame_rate_hz), *inspection.evidence.notes],
+        made=datetime.fromisoformat(results["made"]),
+        orientation=Orientation.of(inspection.setup),
+        reasons=_by_reason(inspection.findings),
+        left_out=_left_out(inspection),
         drifts=np.quantile(agreement.drifts, [0, 0.5, 1]) if agreement else None,
         misfit_limit=MISFIT_LIMIT,
         setup_text=yaml.safe_dump(
-            keys, sort_keys=False, default_flow_style=None, allow_unicode=True
+            results["setup"], sort_keys=False, default_flow_style=None, allow_unicode=True
         ),
-        files=files,
-        version=metadata.version("proxfold"),
+        hashes=hashes[:_MOST_HASHES],
+        fingerprint=hashlib.sha256("".join(hashes).encode(errors="replace")).hexdigest(),
+        most_rows=MOST_CLOSE_UPS,
+        most_areas=_MOST_AREAS,
+        most_places=_MOST_PLACES,
+        colours=COLOURS,
+        plots=[*figures["linked"], *figures["others"]],
+        figures=zipped(json.dumps(figures, default=_for_json, allow_nan=False)),
+        plotly=_plotly(),
     )
+
+
+@functools.cache
+def _plotly() -> str:
+    # As it is shipped, the library alone would fill the page's 5 MB.
+    return zipped((resources.files("plotly") / "package_data/plotly.min.js").read_text("utf-8"))
+
+
+def _for_json(value: np.ndarray | np.generic) -> Any:
+    return packed(value) if isinstance(value, np.ndarray) else value.item()
+
+
+def _by_reason(findings: Findings) -> dict[str, float]:
+    """Return the share of the region that each reason has kept from inspection, largest first."""
+    table = findings.not_inspected
+    areas = (table["right_mm"] - table["left_mm"]) * (table["bottom_mm"] - table["top_mm"])
+    shares: pd.Series = areas / (np.ptp(findings.span_mm) * np.ptp(findings.along_mm))
+    return shares.groupby(table["reason"]).sum().sort_values(ascending=False).to_dict()
+
+
+def _left_out(inspection: Inspection) -> list[str]:
+    """Name the rows and columns of the image that lie outside the region."""
+    setup, names = inspection.setup, []
+    for axis, size in zip((setup.along, setup.across), inspection.shots.image_shape, strict=True):
+        first, stop = setup.span(axis) or (0, size)
+        for low, high in ((0, first - 1), (stop, size - 1)):
+            if low <= high:
+                names.append(f"{axis} {low}" if low == high else f"{axis}s {low} to {high}")
+    return names

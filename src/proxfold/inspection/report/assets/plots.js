@@ -1,0 +1,201 @@
+// Draws the figures that plots.py and close_ups.py describe, and keeps those of the plate in step.
+
+const MARGIN = { l: 54, r: 14, b: 40 };
+// The text of an A4 page with margins of 20 mm is 642 pixels wide.
+const PRINT_WIDTH = 640;
+const MAP_HEIGHTS = [72, 400];
+const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
+
+const byId = (id) => document.getElementById(id);
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const lengthOf = ([first, last]) => Math.abs(last - first);
+
+/** The text of an element that holds gzip in base 64. */
+function unzipped(id) {
+  const zipped = new Blob([bytesOf(byId(id).textContent)]).stream();
+  return new Response(zipped.pipeThrough(new DecompressionStream("gzip"))).text();
+}
+
+function bytesOf(base64) {
+  const text = atob(base64);
+  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
+}
+
+function fromHalf(bits) {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  if (exponent === 31) return NaN;
+  const size = exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
+  return bits >> 15 ? -size : size;
+}
+
+/** Turns each array that packing.py has packed back into numbers, as JSON.parse meets it. */
+function unpacked(_, value) {
+  if (value?.halves === undefined) return value;
+  const halves = new Uint16Array(bytesOf(value.halves).buffer);
+  const numbers = Float32Array.from(halves, (bits) => fromHalf(bits) * value.scale);
+  if (value.shape.length === 1) return numbers;
+  const [rows, columns] = value.shape;
+  return Array.from({ length: rows }, (_, row) => numbers.subarray(row * columns, (row + 1) * columns));
+}
+
+/** The plots that share the position axis. Maps share their second axis too. */
+class LinkedPlots {
+  constructor(figures, whole) {
+    Object.assign(this, { figures, whole, view: whole, printing: false });
+    this.draw();
+    for (const id of Object.keys(figures)) {
+      byId(id).on("plotly_relayout", (change) => this.follow(change, figures[id]));
+      byId(id).on("plotly_doubleclick", () => this.show(whole));
+    }
+  }
+
+  follow(change, figure) {
+    const range = (axis) => `${axis}axis.range[0]` in change && [0, 1].map((end) => change[`${axis}axis.range[${end}]`]);
+    const [x, y] = [range("x"), figure.is_map && range("y")];
+    if (x || y) this.show({ x: x || this.view.x, y: y || this.view.y });
+  }
+
+  show(view) {
+    this.view = { x: this.within(view.x, this.whole.x), y: this.within(view.y, this.whole.y) };
+    this.draw();
+  }
+
+  /** Moves a range back onto the plate, and gives it the direction of the whole. */
+  within(range, whole) {
+    const length = clamp(lengthOf(range), lengthOf(whole) / 1e4, lengthOf(whole));
+    const first = clamp(Math.min(...range), Math.min(...whole), Math.max(...whole) - length);
+    return whole[0] < whole[1] ? [first, first + length] : [first + length, first];
+  }
+
+  /** Scales the position axis about its centre, and moves it by a share of its length. */
+  step(factor, shift) {
+    const [left, right] = this.view.x;
+    const [centre, half] = [(left + right) / 2 + shift * (right - left), (factor * (right - left)) / 2];
+    this.show({ ...this.view, x: [centre - half, centre + half] });
+  }
+
+  draw() {
+    const view = this.printing ? this.whole : this.view;
+    const room = (this.printing ? PRINT_WIDTH : byId("plate").parentElement.clientWidth) - MARGIN.l - MARGIN.r;
+    // A tall plate narrows all plots, so that its maps keep their shape and the axes still line up.
+    const aspect = lengthOf(this.whole.y) / lengthOf(this.whole.x);
+    const width = Math.min(room, MAP_HEIGHTS[1] / Math.min(aspect, 1));
+    const mapHeight = clamp(width * aspect, ...MAP_HEIGHTS);
+    for (const [id, { data, layout, is_map, height, marks }] of Object.entries(this.figures)) {
+      const inner = is_map ? mapHeight : height;
+      const labels = placeLabels(marks ?? [], view, width, inner);
+      const top = Math.max(layout.margin.t, labels.above);
+      const fixedrange = !is_map || mapHeight === MAP_HEIGHTS[0];
+      const sized = {
+        ...layout,
+        ...touchMode(),
+        width: width + MARGIN.l + MARGIN.r,
+        height: inner + top + MARGIN.b,
+        margin: { ...MARGIN, t: top, autoexpand: false },
+        xaxis: { ...layout.xaxis, range: [...view.x] },
+        yaxis: { ...layout.yaxis, fixedrange, ...(is_map && { range: [...view.y] }) },
+        annotations: [...(layout.annotations ?? []), ...labels.annotations],
+      };
+      Plotly.react(id, data, sized, CONFIG);
+    }
+    byId("view").textContent = `${view.x.map((end) => end.toFixed(1)).join(" to ")} mm`;
+  }
+}
+
+// A finger that drags across a plot must still scroll the page; the buttons do the zooming.
+const touchMode = () => (matchMedia("(pointer: coarse)").matches ? { dragmode: false } : {});
+
+/** Gives each visible mark's number the nearest free place, with a line back to the mark. */
+function placeLabels(marks, view, width, height) {
+  const [TIER, MOST_TIERS] = [15, 8];
+  const pixels = (value, [first, last], size) => clamp(((value - first) / (last - first)) * size, 0, size);
+  const boxes = marks
+    .map((mark) => {
+      const [left, right] = mark.x.map((x) => pixels(x, view.x, width));
+      const [top, bottom] = mark.y.map((y) => height - pixels(y, view.y, height)).sort((a, b) => a - b);
+      return { mark, left, right, top, bottom };
+    })
+    .filter((box) => box.right > box.left && box.bottom > box.top);
+  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+  const offsets = [];
+  for (let tier = 0; tier < MOST_TIERS; tier++)
+    for (let dx = -60; dx <= 60; dx += 2) offsets.push([dx, -TIER * (tier + 0.9), Math.abs(dx) + 9 * tier]);
+  offsets.sort((a, b) => a[2] - b[2]);
+
+  const [taken, annotations] = [[], []];
+  for (const { mark, left, right, top } of boxes) {
+    const [x, half] = [(left + right) / 2, 3.5 * mark.text.length + 3];
+    const boxAt = ([dx, dy]) => ({ left: x + dx - half, right: x + dx + half, top: top + dy - TIER / 2, bottom: top + dy + TIER / 2 - 0.1 });
+    const isFree = (box) => box.left > -MARGIN.l && box.right < width + MARGIN.r && !taken.some((other) => overlap(box, other));
+    const offset = offsets.find((each) => isFree(boxAt(each)) && !boxes.some((box) => overlap(boxAt(each), box)));
+    // A number that finds no place appears once the reader zooms in.
+    if (!offset) continue;
+    taken.push(boxAt(offset));
+    annotations.push({
+      ...{ text: mark.text, name: mark.target, captureevents: true, borderpad: 0, borderwidth: 0 },
+      ...{ xref: "paper", yref: "paper", x: x / width, y: 1 - top / height, ax: offset[0], ay: offset[1] },
+      ...{ arrowhead: 0, arrowwidth: 0.6, arrowcolor: "#8a949d", bgcolor: "#ffffffd9", font: { color: mark.color } },
+    });
+  }
+  // Later labels cover earlier lines, so the farthest go first.
+  annotations.sort((a, b) => a.ay - b.ay);
+  return { annotations, above: 2 - Math.min(0, ...taken.map((box) => box.top)) };
+}
+
+async function start() {
+  const [library, text] = await Promise.all([unzipped("plotly"), unzipped("figures")]);
+  document.head.append(Object.assign(document.createElement("script"), { textContent: library }));
+  const { template, whole, linked, others, close_ups } = JSON.parse(text, unpacked);
+  for (const figure of Object.values({ ...linked, ...others, ...close_ups })) figure.layout.template = template;
+
+  const plots = new LinkedPlots(linked, whole);
+  const drawOthers = () => {
+    for (const [id, { data, layout }] of Object.entries(others)) {
+      const width = plots.printing ? PRINT_WIDTH : byId(id).parentElement.clientWidth;
+      Plotly.react(id, data, { ...layout, ...touchMode(), width }, { ...CONFIG, doubleClick: "reset" });
+    }
+  };
+  drawOthers();
+
+  const goTo = (target) => byId(target) && location.assign(`#${target}`);
+  byId("plate").on("plotly_click", ({ points }) => goTo(points[0].customdata));
+  byId("plate").on("plotly_clickannotation", ({ annotation }) => goTo(annotation.name));
+  for (const row of document.querySelectorAll("tr[data-target]")) row.onclick = () => goTo(row.dataset.target);
+  for (const button of document.querySelectorAll("[data-step]")) button.onclick = () => plots.step(...JSON.parse(button.dataset.step));
+  for (const link of document.querySelectorAll("[data-zoom]")) link.onclick = () => plots.show(close_ups[link.dataset.zoom].view);
+  byId("whole").onclick = () => plots.show(whole);
+
+  const waiting = Object.entries(close_ups);
+  const drawCloseUp = ([id, { data, layout }]) => Plotly.newPlot(`${id}-plot`, data, { ...layout, dragmode: false }, CONFIG);
+  const redraw = (printing) => {
+    plots.printing = printing;
+    plots.draw();
+    drawOthers();
+  };
+  let pageWidth = document.body.clientWidth;
+  addEventListener("resize", () => {
+    if (!plots.printing && pageWidth !== document.body.clientWidth) redraw(false);
+    pageWidth = document.body.clientWidth;
+  });
+  const folded = [];
+  addEventListener("beforeprint", () => {
+    waiting.splice(0).forEach(drawCloseUp);
+    folded.push(...document.querySelectorAll("details:not([open])"));
+    for (const details of folded) details.open = true;
+    redraw(true);
+  });
+  addEventListener("afterprint", () => {
+    for (const details of folded.splice(0)) details.open = false;
+    redraw(false);
+  });
+
+  // One at a time, so that the page answers while it draws them.
+  document.body.dataset.plots = "started";
+  while (waiting.length) {
+    drawCloseUp(waiting.shift());
+    await new Promise((resume) => setTimeout(resume));
+  }
+  document.body.dataset.plots = "drawn";
+}
+
+start();

@@ -1,0 +1,118 @@
+"""The quantities on which verdicts rest, as both the whole plots and the close-ups show them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from proxfold.inspection.inspection import Inspection
+from proxfold.inspection.report.absorption import mean_of_known
+from proxfold.inspection.report.traces import (
+    COLOURS,
+    Grid,
+    Json,
+    Scale,
+    Span,
+    curve,
+    interval_band,
+    level,
+)
+
+
+@dataclass(frozen=True)
+class Signal:
+    """A quantity over the region.
+
+    Attributes:
+        title: Of an axis, and so short.
+        grid: Its values, in one row if it has no second dimension.
+        levels: The thresholds at which verdicts change, by name.
+        overall: Its curve for all rows together, unless that is their mean.
+        interval: The bounds of its 95% interval, each like the grid's values.
+        top: The end of its axis, if the values are bounded.
+    """
+
+    title: str
+    scale: Scale
+    grid: Grid
+    levels: dict[str, float]
+    overall: np.ndarray | None = None
+    interval: tuple[np.ndarray, np.ndarray] | None = None
+    top: float | None = None
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether there is a map to draw."""
+        return len(self.grid.values) > 1
+
+    def profile(self, x: Span, y: Span | None = None) -> tuple[list[Json], Json]:
+        """Return the traces and the layout of its curve, in the given rows or in all of them."""
+        rows, columns = self.grid.cells(x, y or self.grid.y)
+        edges, neutral = self.grid.cropped(x, self.grid.y).x, self.scale.neutral
+        if y is None and self.overall is not None:
+            values = self.overall[columns]
+        else:
+            values = mean_of_known(self.grid.values[rows, columns])
+        bounds = [mean_of_known(bound[rows, columns]) for bound in self.interval or ()]
+        traces = interval_band(bounds[0], bounds[1], edges, neutral) if bounds else []
+        # The axis always shows the thresholds, so that noise far below them looks small.
+        shown = np.array([0, *self.levels.values(), *values[np.isfinite(values)]])
+        low, high = shown.min(), self.top or 1.15 * shown.max()
+        margin = 0.04 * (high - low)
+        layout = {
+            "yaxis": {"title": {"text": self.title}, "range": [low - margin, high + margin]},
+            "shapes": [level(at, name, at < neutral) for name, at in self.levels.items()],
+        }
+        return [*traces, curve(values, edges, self.scale.name, neutral)], layout
+
+
+def signals_of(inspection: Inspection) -> dict[str, Signal]:
+    """Return those that the inspection has, with the one that defects are called from first."""
+    makers = {"absorption": _absorption, "pattern": _pattern, "cooling": _cooling}
+    return {name: signal for name, make in makers.items() if (signal := make(inspection))}
+
+
+def _absorption(inspection: Inspection) -> Signal | None:
+    findings, contrast = inspection.findings, inspection.setup.contrast
+    if (absorption := findings.absorption) is None:
+        return None
+    highest = float(np.fmax.reduce(absorption.value, axis=None, initial=contrast**2))
+    stops = [(0, COLOURS["less"]), (1, COLOURS["sound"]), (contrast, "#f2c08c")]
+    return Signal(
+        "Absorption",
+        Scale("Absorption", [*stops, (highest, "#8f2d00")], neutral=1),
+        Grid(absorption.value, findings.span_mm, findings.along_mm),
+        {f"{contrast:g}": contrast, f"1/{contrast:g}": 1 / contrast},
+        interval=(absorption.low, absorption.high),
+    )
+
+
+def _pattern(inspection: Inspection) -> Signal | None:
+    findings, threshold = inspection.findings, inspection.findings.threshold
+    if not findings.pattern.size:
+        return None
+    name = "Absorbed heat" if threshold is None else "Probability"
+    # Without calls nothing is known to be sound, so nothing has that colour.
+    colours = ["white", COLOURS["curve"]] if threshold is None else [COLOURS["sound"], "#8f2d00"]
+    values = findings.pattern[None] if findings.map is None else findings.map
+    return Signal(
+        name,
+        Scale.even(name, 0, 1, colours),
+        Grid(values, findings.span_mm, findings.along_mm),
+        {} if threshold is None else {"threshold": threshold},
+        overall=findings.pattern,
+        top=1,
+    )
+
+
+def _cooling(inspection: Inspection) -> Signal | None:
+    if (cooling := inspection.evidence.cooling) is None:
+        return None
+    percent, limit, findings = 100 * cooling.misfit, 100 * cooling.limit, inspection.findings
+    highest = float(np.fmax.reduce(percent, axis=None, initial=2 * limit))
+    return Signal(
+        "Misfit (%)",
+        Scale("Misfit (%)", [(0, COLOURS["sound"]), (limit, "#d9b8e0"), (highest, "#5c1a69")]),
+        Grid(percent, findings.span_mm, findings.along_mm),
+        {"limit": limit},
+        overall=np.fmax.reduce(percent),
+    )
