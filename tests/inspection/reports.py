@@ -49,6 +49,8 @@ def invented(folder, defects=50, image=(8, 1280), shots=20, spots=False, **chang
     unlit[:, : columns // 20], masked[: rows // 2, -columns // 20 :] = True, True
     value = np.where(unlit, np.nan, 1 + 3 * more - 0.6 * less + rng.normal(0, 0.03, shape))
     probability = np.clip((more | less) + rng.normal(0, 0.02, shape), 0, 1)
+    fitted = pd.DataFrame({"quantity": ["offset (mm)"], "value": [0.0512]})
+    by_shot = pd.DataFrame({"shot": range(shots), "shift_mm": rng.normal(0, 0.05, shots)})
     surface = Surface(
         "invented",
         probability.mean(axis=0),
@@ -57,6 +59,7 @@ def invented(folder, defects=50, image=(8, 1280), shots=20, spots=False, **chang
         defects=table,
         doubts={Reason.UNLIT: unlit},
         absorption=Absorption(value, 0.9 * value, 1.1 * value) if spots else None,
+        tables={"light": fitted, "light_of_each_shot": by_shot} if spots else {},
     )
     lines = rng.normal(size=(shots, columns))
     evidence = dataclasses.replace(

@@ -192,10 +192,13 @@ def test_a_close_up_shows_its_defect_with_edges_intervals_and_threshold(written,
     assert any(trace["type"] == "heatmap" for trace in figure["data"]) == spots
 
 
-def test_plotly_knows_every_key_of_every_figure(written):
-    figures = figures_in(written(defects=1, image=(40, 100), spots=True)[1])
+def test_every_figure_has_its_place_and_plotly_knows_all_its_keys(written):
+    _, page = written(defects=1, image=(40, 100), spots=True)
+    figures = figures_in(page)
     every = figures["linked"] | figures["others"] | figures["close_ups"]
     assert {"absorption-map", "cooling-map", "course", "defect-1", "flaw-1"} <= set(every)
+    assert all(re.search(f'<div id="{name}(-plot)?"', page) for name in every)
+    assert every["light_of_each_shot-shift_mm"]["layout"]["yaxis"]["title"]["text"] == "Shift (mm)"
     go.Layout(figures["template"]["layout"])
     for figure in every.values():
         go.Figure(figure["data"], figure["layout"])

@@ -42,7 +42,8 @@ def _opened(inspection, tmp_path_factory):
         page.on("console", lambda message: troubles.append(message.text))
         page.on("request", lambda request: request.url == url or troubles.append(request.url))
         page.goto(url)
-        page.wait_for_selector("[data-plots=drawn]")
+        # A headless browser prints as soon as the page has loaded.
+        assert page.get_attribute("body", "data-plots") == "drawn"
         yield page, troubles
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report.orientation import Orientation
-from proxfold.inspection.report.plate_map import marks_of
+from proxfold.inspection.report.plate_map import crosses_region, marks_of
 from proxfold.inspection.report.signals import Signal
 from proxfold.inspection.report.traces import COLOURS, Json, Span, heat_map
 
@@ -15,7 +15,7 @@ MOST_CLOSE_UPS = 300
 """Of each kind. More would not fit in the page's size, nor be read."""
 
 # Two fit side by side on A4, and one on a phone.
-_WIDTH, _CURVE_HEIGHT, _MAP_HEIGHT, _GAP = 310, 115, 125, 12
+_WIDTH, _CURVE_HEIGHT, _MAP_HEIGHT, _GAP = 310, 115, 118, 12
 _MARGIN = {"l": 48, "r": 10, "t": 6, "b": 38, "autoexpand": False}
 _PLOT_WIDTH = _WIDTH - _MARGIN["l"] - _MARGIN["r"]
 _CELLS = 120_000
@@ -26,12 +26,13 @@ def close_ups(inspection: Inspection, signals: Mapping[str, Signal]) -> dict[str
     findings = inspection.findings
     rows = [*findings.defects.to_dict("records"), *findings.flaws.to_dict("records")]
     marks = marks_of(findings)
+    crossing = crosses_region(marks, inspection)
     shown = marks.groupby(marks["kind"] == "flaw").head(MOST_CLOSE_UPS)
     return {
         mark.anchor: _close_up(
             inspection,
             signals["cooling"] if mark.kind == "flaw" else next(iter(signals.values())),
-            rows[mark.Index],
+            rows[mark.Index] | {"crosses": crossing[mark.Index]},
             COLOURS[mark.kind],
             _CELLS // len(shown),
         )
@@ -49,8 +50,7 @@ def _close_up(
         (area.get(f"{side}_low_mm", np.nan), area.get(f"{side}_high_mm", np.nan))
         for side in ("left", "right")
     ]
-    ends = np.ptp(along) < np.ptp(findings.along_mm) - pixel_mm / 2
-    mapped = bool(ends and signal.has_rows)
+    mapped = signal.has_rows and not area["crosses"]
     reach = np.array([across, *bounds])
     width_mm = max(np.nanmax(reach) - np.nanmin(reach), 8 * pixel_mm)
     x = _around((np.nanmin(reach), np.nanmax(reach)), 2.5 * width_mm, findings.span_mm)

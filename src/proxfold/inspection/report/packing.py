@@ -1,4 +1,7 @@
-"""Makes arrays and scripts small enough for a page that is sent by mail."""
+"""Makes arrays and scripts small enough for a page that is sent by mail.
+
+``assets/unpacking.js`` undoes it.
+"""
 
 import base64
 import gzip
@@ -15,7 +18,7 @@ def zipped(text: str) -> str:
 
 
 def packed(values: np.ndarray) -> dict[str, Any]:
-    """Return an array as half-precision numbers, good to three digits, for ``plots.js`` to read."""
+    """Return an array as half-precision numbers, which are good to three digits."""
     sizes = np.abs(values[np.isfinite(values) & (values != 0)])
     # A power of two changes no digit, and brings data in any unit into the range of half precision.
     scale = 2.0 ** (math.frexp(np.quantile(sizes, 0.999))[1] - 8) if sizes.size else 1.0

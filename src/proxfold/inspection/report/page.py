@@ -18,6 +18,7 @@ from proxfold.inspection.findings import Findings
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report import TEMPLATE
 from proxfold.inspection.report.close_ups import MOST_CLOSE_UPS
+from proxfold.inspection.report.fits import heading
 from proxfold.inspection.report.orientation import Orientation
 from proxfold.inspection.report.packing import packed, zipped
 from proxfold.inspection.report.plots import figures_of
@@ -30,6 +31,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.filters["heading"] = heading
 # A folder of single frames can have half a million files. results.json has each list in full.
 _MOST_HASHES, _MOST_AREAS, _MOST_PLACES = 1000, 60, 40
 
@@ -58,7 +60,7 @@ def render_page(inspection: Inspection, results: Mapping[str, Any]) -> str:
         most_areas=_MOST_AREAS,
         most_places=_MOST_PLACES,
         colours=COLOURS,
-        plots=[*figures["linked"], *figures["others"]],
+        plots=figures["linked"] | figures["others"],
         figures=zipped(json.dumps(figures, default=_for_json, allow_nan=False)),
         plotly=_plotly(),
     )

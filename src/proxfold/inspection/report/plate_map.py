@@ -12,6 +12,9 @@ from proxfold.inspection.surface import AREA, Reason
 
 # Of the region's size. A wider view of what was left out would only shrink all the rest.
 _FRINGE = 0.1
+# Hatching tells areas apart on a printer without colour.
+_HATCHING = {"fillmode": "overlay", "fgcolor": "white", "size": 7, "solidity": 0.15}
+GREY = {"color": COLOURS["not_inspected"], "pattern": {**_HATCHING, "shape": "/"}}
 
 
 def marks_of(findings: Findings) -> pd.DataFrame:
@@ -25,6 +28,12 @@ def marks_of(findings: Findings) -> pd.DataFrame:
         anchor=[*(f"defect-{n}" for n in numbers[0]), *(f"flaw-{n}" for n in numbers[1])],
         kind=[*np.where(defects["absorbs"] == "less", "less", "more"), *["flaw"] * len(flaws)],
     )
+
+
+def crosses_region(areas: pd.DataFrame, inspection: Inspection) -> pd.Series:
+    """Tell which areas reach over all rows."""
+    whole_mm = np.ptp(inspection.findings.along_mm) - inspection.setup.pixel_mm / 2
+    return areas["bottom_mm"] - areas["top_mm"] > whole_mm
 
 
 def extent_of(inspection: Inspection) -> tuple[Span, Span]:
@@ -44,11 +53,10 @@ def plate_map(inspection: Inspection) -> Json:
     findings, marks = inspection.findings, marks_of(inspection.findings)
     unknown = findings.not_inspected
     region = pd.DataFrame([(*findings.span_mm, *findings.along_mm)], columns=AREA)
-    grey = {"color": COLOURS["not_inspected"], "pattern": _hatching("/")}
     # A mask stays in sight on a defect, whose edge under it is only an estimate.
     unread = unknown["reason"].isin([Reason.MASKED, Reason.UNREAD])
     under, over = (
-        rectangles(areas, grey, hovertext=_places("Not inspected: " + areas["reason"], areas))
+        rectangles(areas, GREY, hovertext=_places("Not inspected: " + areas["reason"], areas))
         for areas in (unknown[~unread], unknown[unread])
     )
     called = [_called(marks[marks["kind"] == kind], kind) for kind in ("flaw", "more", "less")]
@@ -73,16 +81,11 @@ def _called(marks: pd.DataFrame, kind: str) -> Json:
         "color": COLOURS[kind],
         # The outline keeps a defect in sight that is narrower than a pixel of the screen.
         "line": {"width": 1, "color": COLOURS[kind]},
-        "pattern": _hatching("x" if kind == "flaw" else ""),
+        "pattern": {**_HATCHING, "shape": "x" if kind == "flaw" else ""},
     }
     names = [f"{'Flaw' if kind == 'flaw' else 'Defect'} {label}" for label in marks["label"]]
     anchors = marks["anchor"].tolist()
     return rectangles(marks, marker, hovertext=_places(names, marks), customdata=anchors)
-
-
-def _hatching(shape: str) -> Json:
-    """Tell areas apart on a printer without colour."""
-    return {"shape": shape, "fillmode": "overlay", "fgcolor": "white", "size": 7, "solidity": 0.15}
 
 
 def _places(names: Iterable[str], areas: pd.DataFrame) -> list[str]:

@@ -1,11 +1,13 @@
 """The quantities on which verdicts rest, as both the whole plots and the close-ups show them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report.absorption import mean_of_known
+from proxfold.inspection.report.packing import thinned
 from proxfold.inspection.report.traces import (
     COLOURS,
     Grid,
@@ -44,8 +46,16 @@ class Signal:
         """Whether there is a map to draw."""
         return len(self.grid.values) > 1
 
-    def profile(self, x: Span, y: Span | None = None) -> tuple[list[Json], Json]:
-        """Return the traces and the layout of its curve, in the given rows or in all of them."""
+    def profile(
+        self, x: Span, y: Span | None = None, extremes: bool = False
+    ) -> tuple[list[Json], Json]:
+        """Return the traces and the layout of its curve.
+
+        Args:
+            x: The stretch to show.
+            y: The rows to average, unless all of them.
+            extremes: Adds the strongest row at each position, since a mean hides a spot.
+        """
         rows, columns = self.grid.cells(x, y or self.grid.y)
         edges, neutral = self.grid.cropped(x, self.grid.y).x, self.scale.neutral
         if y is None and self.overall is not None:
@@ -55,8 +65,13 @@ class Signal:
         bounds = [mean_of_known(bound[rows, columns]) for bound in self.interval or ()]
         traces = interval_band(bounds[0], bounds[1], edges, neutral) if bounds else []
         # The axis always shows the thresholds, so that noise far below them looks small.
-        shown = np.array([0, *self.levels.values(), *values[np.isfinite(values)]])
-        low, high = shown.min(), self.top or 1.15 * shown.max()
+        shown: list[Any] = [0, *self.levels.values(), values]
+        if extremes:
+            block = self.grid.values[rows, columns]
+            shown.append(strongest := thinned(block, (len(block), 1), neutral)[0])
+            line = {"color": COLOURS["strongest"], "width": 0.8}
+            traces.append(curve(strongest, edges, "Strongest", neutral, line=line))
+        low, high = np.nanmin(np.hstack(shown)), self.top or 1.15 * np.nanmax(np.hstack(shown))
         margin = 0.04 * (high - low)
         layout = {
             "yaxis": {"title": {"text": self.title}, "range": [low - margin, high + margin]},
@@ -76,10 +91,10 @@ def _absorption(inspection: Inspection) -> Signal | None:
     if (absorption := findings.absorption) is None:
         return None
     highest = float(np.fmax.reduce(absorption.value, axis=None, initial=contrast**2))
-    stops = [(0, COLOURS["less"]), (1, COLOURS["sound"]), (contrast, "#f2c08c")]
+    stops = [(0, COLOURS["less"]), (1, COLOURS["sound"]), (contrast, COLOURS["doubtful"])]
     return Signal(
         "Absorption",
-        Scale("Absorption", [*stops, (highest, "#8f2d00")], neutral=1),
+        Scale("Absorption", [*stops, (highest, COLOURS["strongest"])], neutral=1),
         Grid(absorption.value, findings.span_mm, findings.along_mm),
         {f"{contrast:g}": contrast, f"1/{contrast:g}": 1 / contrast},
         interval=(absorption.low, absorption.high),
@@ -92,7 +107,8 @@ def _pattern(inspection: Inspection) -> Signal | None:
         return None
     name = "Absorbed heat" if threshold is None else "Probability"
     # Without calls nothing is known to be sound, so nothing has that colour.
-    colours = ["white", COLOURS["curve"]] if threshold is None else [COLOURS["sound"], "#8f2d00"]
+    verdicts = [COLOURS[key] for key in ("sound", "doubtful", "strongest")]
+    colours = ["white", "#0b2f52"] if threshold is None else verdicts
     values = findings.pattern[None] if findings.map is None else findings.map
     return Signal(
         name,
@@ -109,9 +125,11 @@ def _cooling(inspection: Inspection) -> Signal | None:
         return None
     percent, limit, findings = 100 * cooling.misfit, 100 * cooling.limit, inspection.findings
     highest = float(np.fmax.reduce(percent, axis=None, initial=2 * limit))
+    # From green straight to purple the scale would pass through grey, which means unknown.
+    stops = [(0, COLOURS["sound"]), (limit / 2, "white")]
     return Signal(
         "Misfit (%)",
-        Scale("Misfit (%)", [(0, COLOURS["sound"]), (limit, "#d9b8e0"), (highest, "#5c1a69")]),
+        Scale("Misfit (%)", [*stops, (limit, "#e9a8e6"), (highest, "#5c1a69")]),
         Grid(percent, findings.span_mm, findings.along_mm),
         {"limit": limit},
         overall=np.fmax.reduce(percent),

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from proxfold.inspection.report.packing import block_for, thinned
+from proxfold.inspection.surface import AREA
 
 Json = dict[str, Any]
 Span = tuple[float, float]
@@ -20,6 +21,8 @@ COLOURS = {
     "sound": "#e2f1ea",
     "more": "#c94a08",
     "less": "#0b66b0",
+    "doubtful": "#f2c08c",
+    "strongest": "#8f2d00",
     "flaw": "#8e3a9d",
     "not_inspected": "#b4bac0",
     "outside": "#868e96",
@@ -45,6 +48,8 @@ THEME = {
         "hoverlabel": {"bgcolor": "white", "font": {"color": COLOURS["curve"]}},
     }
 }
+BAR_MARGIN = 40
+"""The room for a colour bar above a map, in pixels."""
 _MOST_POINTS = 16_000
 
 
@@ -108,6 +113,11 @@ def as_text(text: str) -> str:
     return html.escape(text, quote=False).replace("%{", "&#37;{")
 
 
+def rise_title(unit: str | None) -> str:
+    """Return the name of a rise in temperature, in the data's own unit."""
+    return f"Rise ({as_text(unit or 'as stored')})"
+
+
 def curve(values: np.ndarray, x: Span, name: str, neutral: float = 0, **style: Any) -> Json:
     """Return a line through the centres of equal cells between two edges."""
     block = block_for((1, len(values)), _MOST_POINTS)
@@ -157,13 +167,12 @@ def heat_map(grid: Grid, scale: Scale, cells: int, row: str = "%{y:.2f} mm") -> 
 
 def rectangles(areas: pd.DataFrame, marker: Json, **style: Any) -> Json:
     """Return one trace for a table of areas; as bars they can be hatched and pointed at."""
+    left, right, top, bottom = areas[AREA].to_numpy(float).T
+    sides = {"base": left, "x": right - left, "y": (top + bottom) / 2, "width": bottom - top}
     return {
         "type": "bar",
         "orientation": "h",
-        "base": areas["left_mm"].tolist(),
-        "x": (areas["right_mm"] - areas["left_mm"]).tolist(),
-        "y": ((areas["top_mm"] + areas["bottom_mm"]) / 2).tolist(),
-        "width": (areas["bottom_mm"] - areas["top_mm"]).tolist(),
+        **{key: lengths.round(5).tolist() for key, lengths in sides.items()},
         "marker": {"line": {"width": 0}, **marker},
         "hoverinfo": "text" if "hovertext" in style else "skip",
         **style,

@@ -10,34 +10,6 @@ const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const lengthOf = ([first, last]) => Math.abs(last - first);
 
-/** The text of an element that holds gzip in base 64. */
-function unzipped(id) {
-  const zipped = new Blob([bytesOf(byId(id).textContent)]).stream();
-  return new Response(zipped.pipeThrough(new DecompressionStream("gzip"))).text();
-}
-
-function bytesOf(base64) {
-  const text = atob(base64);
-  return new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
-}
-
-function fromHalf(bits) {
-  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
-  if (exponent === 31) return NaN;
-  const size = exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
-  return bits >> 15 ? -size : size;
-}
-
-/** Turns each array that packing.py has packed back into numbers, as JSON.parse meets it. */
-function unpacked(_, value) {
-  if (value?.halves === undefined) return value;
-  const halves = new Uint16Array(bytesOf(value.halves).buffer);
-  const numbers = Float32Array.from(halves, (bits) => fromHalf(bits) * value.scale);
-  if (value.shape.length === 1) return numbers;
-  const [rows, columns] = value.shape;
-  return Array.from({ length: rows }, (_, row) => numbers.subarray(row * columns, (row + 1) * columns));
-}
-
 /** The plots that share the position axis. Maps share their second axis too. */
 class LinkedPlots {
   constructor(figures, whole) {
@@ -105,49 +77,13 @@ class LinkedPlots {
 // A finger that drags across a plot must still scroll the page; the buttons do the zooming.
 const touchMode = () => (matchMedia("(pointer: coarse)").matches ? { dragmode: false } : {});
 
-/** Gives each visible mark's number the nearest free place, with a line back to the mark. */
-function placeLabels(marks, view, width, height) {
-  const [TIER, MOST_TIERS] = [15, 8];
-  const pixels = (value, [first, last], size) => clamp(((value - first) / (last - first)) * size, 0, size);
-  const boxes = marks
-    .map((mark) => {
-      const [left, right] = mark.x.map((x) => pixels(x, view.x, width));
-      const [top, bottom] = mark.y.map((y) => height - pixels(y, view.y, height)).sort((a, b) => a - b);
-      return { mark, left, right, top, bottom };
-    })
-    .filter((box) => box.right > box.left && box.bottom > box.top);
-  const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-  const offsets = [];
-  for (let tier = 0; tier < MOST_TIERS; tier++)
-    for (let dx = -60; dx <= 60; dx += 2) offsets.push([dx, -TIER * (tier + 0.9), Math.abs(dx) + 9 * tier]);
-  offsets.sort((a, b) => a[2] - b[2]);
-
-  const [taken, annotations] = [[], []];
-  for (const { mark, left, right, top } of boxes) {
-    const [x, half] = [(left + right) / 2, 3.5 * mark.text.length + 3];
-    const boxAt = ([dx, dy]) => ({ left: x + dx - half, right: x + dx + half, top: top + dy - TIER / 2, bottom: top + dy + TIER / 2 - 0.1 });
-    const isFree = (box) => box.left > -MARGIN.l && box.right < width + MARGIN.r && !taken.some((other) => overlap(box, other));
-    const offset = offsets.find((each) => isFree(boxAt(each)) && !boxes.some((box) => overlap(boxAt(each), box)));
-    // A number that finds no place appears once the reader zooms in.
-    if (!offset) continue;
-    taken.push(boxAt(offset));
-    annotations.push({
-      ...{ text: mark.text, name: mark.target, captureevents: true, borderpad: 0, borderwidth: 0 },
-      ...{ xref: "paper", yref: "paper", x: x / width, y: 1 - top / height, ax: offset[0], ay: offset[1] },
-      ...{ arrowhead: 0, arrowwidth: 0.6, arrowcolor: "#8a949d", bgcolor: "#ffffffd9", font: { color: mark.color } },
-    });
-  }
-  // Later labels cover earlier lines, so the farthest go first.
-  annotations.sort((a, b) => a.ay - b.ay);
-  return { annotations, above: 2 - Math.min(0, ...taken.map((box) => box.top)) };
-}
-
 async function start() {
   const [library, text] = await Promise.all([unzipped("plotly"), unzipped("figures")]);
   document.head.append(Object.assign(document.createElement("script"), { textContent: library }));
   const { template, whole, linked, others, close_ups } = JSON.parse(text, unpacked);
   for (const figure of Object.values({ ...linked, ...others, ...close_ups })) figure.layout.template = template;
 
+  document.body.dataset.plots = "started";
   const plots = new LinkedPlots(linked, whole);
   const drawOthers = () => {
     for (const [id, { data, layout }] of Object.entries(others)) {
@@ -190,7 +126,6 @@ async function start() {
   });
 
   // One at a time, so that the page answers while it draws them.
-  document.body.dataset.plots = "started";
   while (waiting.length) {
     drawCloseUp(waiting.shift());
     await new Promise((resume) => setTimeout(resume));
@@ -198,4 +133,10 @@ async function start() {
   document.body.dataset.plots = "drawn";
 }
 
-start();
+// A frame that is still open holds back the load event, on which a headless browser prints.
+const hold = document.body.appendChild(Object.assign(document.createElement("iframe"), { hidden: true }));
+hold.contentDocument.open();
+start().finally(() => {
+  hold.contentDocument.close();
+  hold.remove();
+});
