@@ -1,4 +1,4 @@
-"""A simulated recording of the five-pair specimen, as a 14-bit camera would save it."""
+"""Simulated recordings, as a 14-bit camera would save them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 import yaml
 
 from proxfold.base.errors import InputError
+from proxfold.base.folders import MANIFEST, require_results, writing_results
 from proxfold.base.streams import stream
 from proxfold.inspection.progress import tracked
 from proxfold.photothermal.physics.plate import Plate
@@ -32,7 +33,7 @@ class Demonstration:
         rows: Of the image. The noise is set for their mean, to the specimen's ``snr_db``.
         faults: Whether to add drift, faulty pixels and frames, and a marker line.
         pulse_start_s: From the first frame; the set-up file does not give it away.
-        marker_mm: The marker line's edges.
+        marker_mm: The marker line's edges. Equal ones leave it out.
     """
 
     plate: Plate = STEEL
@@ -50,35 +51,33 @@ class Demonstration:
 
     def setup(self) -> dict[str, Any]:
         """Return the keys of the set-up file."""
+        marked = self.faults and self.marker_mm[0] < self.marker_mm[1]
         return {
             "title": "Five pairs of stripes on steel",
             "simulated": True,
             **self.plate.model_dump(exclude_defaults=True),
             "axes": ["shot", "frame", "row", "column"],
             "frame_rate_hz": self.specimen.frame_rate_hz,
-            **({"masks": [{"columns": self.marker_columns}]} if self.faults else {}),
+            **({"masks": [{"columns": self.marker_columns}]} if marked else {}),
         }
 
     def shots(self) -> Iterator[np.ndarray]:
         """Yield each shot's counts, (frames, rows, columns)."""
         specimen, rng = self.specimen, stream(self.seed, "specimen")
-        sound, black = specimen.absorption
-        absorption = sound + (black - sound) * stripe_pattern(specimen, self.plate.pixel_mm)
-        heat = scan_light(specimen, self.plate.pixel_mm, rng) * absorption
+        heat = self._heat(rng)
         clock_s = np.arange(specimen.frames) / specimen.frame_rate_hz
-        solver = HeatSolver(self.plate, (specimen.columns,), clock_s - self.pulse_start_s)
-        peaks = HeatSolver(self.plate, (specimen.columns,), specimen.peak_time_s(self.plate)).film(
-            heat
-        )
+        solver = HeatSolver(self.plate, heat.shape[1:], clock_s - self.pulse_start_s)
+        peaks = HeatSolver(self.plate, heat.shape[1:], specimen.peak_time_s(self.plate)).film(heat)
         counts = _PEAK_RISE / peaks.max()
-        noise = counts * np.sqrt(np.mean(peaks**2) * self.rows) * 10 ** (-specimen.snr_db / 20)
+        averaged = self.rows if heat.ndim == 2 else 1
+        noise = counts * np.sqrt(np.mean(peaks**2) * averaged) * 10 ** (-specimen.snr_db / 20)
         image = (self.rows, specimen.columns)
         offsets = rng.normal(_AMBIENT, _OFFSET_SPREAD, image).astype(np.float32)
         gains = (counts * rng.normal(1, _GAIN_SPREAD, image)).astype(np.float32)
         faults = _Faults(image, stream(self.seed, "specimen", 1)) if self.faults else None
         if faults:
             gains[:, slice(*self.marker_columns)] *= 1 - _MARKER_CONTRAST
-        for number, shot in enumerate(heat):
+        for number, shot in enumerate(tracked(heat, len(heat), "Simulating shots")):
             video = np.empty((specimen.frames, *image), np.uint16)
             drift = faults.drift(number, clock_s) if faults else 0 * clock_s
             for frame, rise, shift in zip(video, solver.film(shot), drift, strict=True):
@@ -86,22 +85,37 @@ class Demonstration:
                 frame[:] = np.clip(reading + offsets + float(shift + 0.5), 0, FULL_SCALE)
             yield faults.spoil(video) if faults else video
 
-    def write(self, folder: Path) -> None:
-        """Write one file for each shot, ``setup.yaml``, and the truth in ``stripes.csv``."""
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder}: is not empty; give a new folder")
-        folder.mkdir(parents=True, exist_ok=True)
-        specimen = self.specimen
-        total = len(specimen.gaps_mm) * specimen.positions * specimen.shots_per_position
-        for number, video in enumerate(tracked(self.shots(), total, "Simulating shots"), 1):
-            np.save(folder / f"shot_{number}.npy", video)
-        edges = specimen.pairs_mm.reshape(-1, 2)
+    def write(self, folder: Path, force: bool = False) -> None:
+        """Write one file for each shot, ``setup.yaml``, and the truth.
+
+        Args:
+            folder: A new one, or one that holds an earlier demonstration.
+            force: Allows any other folder, and replaces files of the same names there.
+        """
+        used = folder.is_dir() and any(not entry.name.startswith(".") for entry in folder.iterdir())
+        if used and not force and not (folder / MANIFEST).exists():
+            raise InputError(f"{folder}: is not empty; give a new folder, or --force")
+        require_results(folder, ["setup.yaml"], [], force)
+        with writing_results(folder, force=force) as drafts:
+            for number, video in enumerate(self.shots(), 1):
+                np.save(drafts / f"shot_{number}.npy", video)
+            self._write_beside(drafts)
+            text = yaml.safe_dump(self.setup(), sort_keys=False, default_flow_style=None)
+            (drafts / "setup.yaml").write_text(text, encoding="utf-8")
+
+    def _heat(self, rng: np.random.Generator) -> np.ndarray:
+        """Return what each shot leaves: (shots, columns), or (shots, rows, columns)."""
+        return scan_light(self.specimen, self.plate.pixel_mm, rng) * self._absorption()
+
+    def _absorption(self) -> np.ndarray:
+        sound, black = self.specimen.absorption
+        return sound + (black - sound) * stripe_pattern(self.specimen, self.plate.pixel_mm)
+
+    def _write_beside(self, folder: Path) -> None:
+        edges = self.specimen.pairs_mm.reshape(-1, 2)
         np.savetxt(
             folder / "stripes.csv", edges, "%.3f", ",", header="left_mm,right_mm", comments=""
         )
-        # Last, so that an interrupted simulation leaves nothing that could pass for a whole one.
-        text = yaml.safe_dump(self.setup(), sort_keys=False, default_flow_style=None)
-        (folder / "setup.yaml").write_text(text, encoding="utf-8")
 
 
 class _Faults:

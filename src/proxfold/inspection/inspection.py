@@ -15,6 +15,8 @@ from proxfold.core.classical import ClassicalName
 from proxfold.inspection.blind import find_blind
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.findings import Findings, judge
+from proxfold.inspection.light.method import KNOWN_LIGHT, find_with_light
+from proxfold.inspection.light.reading import read_light
 from proxfold.inspection.measuring import measure_video
 from proxfold.inspection.progress import tracked
 from proxfold.inspection.setup import Setup
@@ -57,33 +59,36 @@ def inspect_plate(
     Args:
         inputs: One file, a file for each shot, or a folder of files or of folders of frames.
         setup: Describes the plate and the input.
-        method: As for ``photothermal.reconstruct``.
+        method: As for ``photothermal.reconstruct``, or ``known_light``. That is the default if the
+            set-up has ``light``.
         model: A trained model's file.
     """
-    _require_method(method, model)
+    _require_method(method, model, setup)
     shots = Shots(inputs, setup)
-    light = setup.light.files if setup.light else []
-    files = [*shots.listing.files, *light, *([model] if model else [])]
+    known = setup.light if not model and (method or KNOWN_LIGHT).lower() == KNOWN_LIGHT else None
+    light = read_light(known, shots, setup) if known else None
+    files = [*shots.listing.files, *(known.files if known else []), *([model] if model else [])]
     # Hashing takes longer than the reduction, so it runs beside all else.
     with ThreadPool(1) as pool:
         digests = pool.imap(sha256_of, files)
         evidence = (measure_video if setup.is_video else measure_thermograms)(shots, setup)
-        findings = judge(_surface(evidence, setup, method, model), evidence, setup)
+        if evidence.objection:
+            surface = Surface(None, no_calls=evidence.objection)
+        elif light:
+            surface = find_with_light(evidence, setup, light)
+        else:
+            surface = find_blind(evidence, setup, method, model)
+        findings = judge(surface, evidence, setup)
         hashes = dict(zip(files, tracked(digests, len(files), "Hashing files"), strict=True))
     return Inspection(setup, shots, hashes, evidence, findings)
 
 
-def _require_method(method: str | None, model: Path | None) -> None:
+def _require_method(method: str | None, model: Path | None, setup: Setup) -> None:
     """Refuse a mistyped method or an unreadable model before a long reduction, not after it."""
-    known = (DEFAULT_METHOD, *get_args(ClassicalName))
+    known = (DEFAULT_METHOD, KNOWN_LIGHT, *get_args(ClassicalName))
     if model:
         ModelFile.load(model)
     elif method and method.lower() not in known:
         raise InputError(f"method {method!r} is not one of {', '.join(known)}; others need --model")
-
-
-def _surface(evidence: Evidence, setup: Setup, method: str | None, model: Path | None) -> Surface:
-    """Reconstruct, unless the evidence shows that the heat model does not hold."""
-    if evidence.objection:
-        return Surface(None, no_calls=evidence.objection)
-    return find_blind(evidence, setup, method, model)
+    elif method and method.lower() == KNOWN_LIGHT and not setup.light:
+        raise InputError(f"method {KNOWN_LIGHT} needs the key `light` in the set-up")

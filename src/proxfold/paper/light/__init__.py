@@ -1,0 +1,1 @@
+"""The studies of the method with known light, on simulated plates."""

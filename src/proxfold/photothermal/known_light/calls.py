@@ -1,0 +1,173 @@
+"""Calls what absorbs more or less than sound metal, and says where the map cannot decide."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from scipy import ndimage, special, stats
+
+from proxfold.base.errors import ProxfoldError
+from proxfold.photothermal.known_light.absorption import AbsorptionMap, lit_pixels, sound_level
+from proxfold.photothermal.known_light.fit import Fit
+
+# A defect lies this many standard deviations from sound metal: of the fit's error, and of the
+# sound metal's own unevenness.
+_SIGNIFICANT, _UNUSUAL = 4.0, 3.5
+# One that is smaller than this share of a patch is taken for a speck of the fit.
+_LEAST_AREA = 0.05
+# Above these shares of unexplained heat, in any shot and in the median one, the light is wrong.
+MAX_MISFIT, MAX_USUAL_MISFIT = 0.5, 0.15
+# A place is not explained if its shots miss by this share, and by this multiple of the median.
+_LOCAL_MISFIT, _STANDS_OUT = 0.01, 5.0
+_MOST_DOUBT, _NAMED_SHOTS = 4, 8
+
+
+class Defect(NamedTuple):
+    """The rectangle around a defect. Each ``low`` and ``high`` bound a nominal 95% interval.
+
+    Attributes:
+        confidence: That it is not sound metal, by the fit's error.
+        top_mm: With ``bottom_mm``, NaN for a defect that crosses all rows of a fit along a line.
+        contrast: Its absorption, with 1 for sound metal.
+    """
+
+    left_mm: float
+    right_mm: float
+    width_mm: float
+    confidence: float
+    left_low_mm: float
+    left_high_mm: float
+    right_low_mm: float
+    right_high_mm: float
+    width_low_mm: float
+    width_high_mm: float
+    top_mm: float
+    bottom_mm: float
+    absorbs: Literal["more", "less"]
+    contrast: float
+    contrast_low: float
+    contrast_high: float
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """What is lit and measured, and neither called nor in doubt, is sound.
+
+    Attributes:
+        unexplained: Where the shots that light a place fit far worse than the others.
+        uncertain: Where the interval reaches the contrast, and nothing is called.
+    """
+
+    absorption: AbsorptionMap
+    defects: tuple[Defect, ...]
+    unexplained: np.ndarray
+    uncertain: np.ndarray
+
+
+class NoCallsError(ProxfoldError):
+    """A fit on which no call would be safe. The message says why."""
+
+
+def call_defects(
+    fit: Fit, contrast: float, pixel_mm: float, numbers: np.ndarray | None = None
+) -> Calls:
+    """Call each connected area that differs from sound metal by the contrast, beyond doubt.
+
+    Args:
+        fit: Of a line or of a map.
+        contrast: A defect absorbs at least this many times more, or less, than sound metal.
+        pixel_mm: On the plate.
+        numbers: By which a message names the shots.
+
+    Raises:
+        NoCallsError: If the light does not fit the data, or no level stands out as sound metal.
+    """
+    _require_fitting_light(fit.misfits, np.arange(len(fit.misfits)) if numbers is None else numbers)
+    if (sound := sound_level(fit, contrast)) is None:
+        raise NoCallsError(
+            "No level of absorption covers most of the lit area or surrounds the rest, so the "
+            "data cannot say which is sound metal. Light more of the plate around the defects."
+        )
+    absorption = AbsorptionMap(fit, sound, lit_pixels(fit))
+    unexplained = fit.local_misfit > max(_LOCAL_MISFIT, _STANDS_OUT * np.median(fit.misfits))
+    value, (low, high), patch = absorption.value, absorption.interval, absorption.fit.patch
+    measured = absorption.lit & np.isfinite(absorption.error) & ~unexplained
+    logs = np.log(np.maximum(value, 1e-3))
+    ordinary = logs[measured & (np.abs(logs) < np.log(contrast))]
+    unevenness = stats.median_abs_deviation(ordinary, scale="normal") if ordinary.size else 0
+    defects, called = [], np.zeros(value.shape, bool)
+    for sign in (1, -1):
+        away = sign * (value - 1)
+        # An edge lies at half the height of its defect, and a dip to there parts two defects.
+        inside = away >= ndimage.maximum_filter(away, np.bitwise_or(patch, 1)) / 2
+        labels, _ = ndimage.label(inside & (sign * logs >= np.log(contrast) / 2))
+        scores = ndimage.uniform_filter(away, patch) / absorption.error
+        for label, box in enumerate(ndimage.find_objects(labels), 1):
+            own = labels[box] == label
+            if not (seen := own & measured[box]).any():
+                continue
+            level = float(np.quantile(value[box][seen], 0.5 + 0.1 * sign))
+            strength = (sign * logs[box][seen]).max()
+            if (
+                max(sign * np.log(max(level, 1e-3)), strength - 0.2) >= np.log(contrast)
+                and strength >= _UNUSUAL * unevenness
+                and own.sum() >= _LEAST_AREA * np.prod(patch)
+                and (score := scores[box][seen].max()) >= _SIGNIFICANT
+            ):
+                defects.append(_defect(absorption, measured, box, seen, level, score, pixel_mm))
+                called[box] |= own
+    # The intervals of a defect's edges answer for the pixels beside it.
+    fringe, beside = (
+        ndimage.maximum_filter(called, np.multiply(absorption.edge, 2) + more) for more in (1, 5)
+    )
+    possible = (high >= contrast) | (low <= 1 / contrast)
+    possible &= ~beside | (np.abs(logs) >= np.log(contrast))
+    return Calls(absorption, tuple(sorted(defects)), unexplained, possible & ~fringe)
+
+
+def _require_fitting_light(misfits: np.ndarray, numbers: np.ndarray) -> None:
+    limit = MAX_USUAL_MISFIT if np.median(misfits) > MAX_USUAL_MISFIT else MAX_MISFIT
+    if (unfit := numbers[~(misfits <= limit)]).size:
+        named = ", ".join(map(str, unfit[:_NAMED_SHOTS])) + ", …" * (len(unfit) > _NAMED_SHOTS)
+        raise NoCallsError(
+            f"The set-up's light does not fit the recording: it leaves over {limit:.0%} of the "
+            f"heat unexplained in {len(unfit)} of {len(misfits)} shots ({named}, counted from 0). "
+            "Check that it is in the order of the shots and not mirrored, and its place and scale."
+        )
+
+
+def _defect(
+    absorption: AbsorptionMap,
+    measured: np.ndarray,
+    box: tuple[slice, ...],
+    seen: np.ndarray,
+    level: float,
+    score: float,
+    pixel_mm: float,
+) -> Defect:
+    rows, columns = (place + span.start for place, span in zip(np.nonzero(seen), box, strict=True))
+    edges = []
+    for sign, farthest in ((-1, columns.argmin()), (1, columns.argmax())):
+        row, column = rows[farthest], columns[farthest]
+        shares = np.clip((absorption.value[row] - 1) / (level - 1), 0, 1)
+        outward = slice(column, None, sign)
+        # The last pixel and the next share the edge between them.
+        edge = column + 0.5 + sign * (shares[outward][:2].sum() - 0.5)
+        # A defect that borders on the dark may go on in it.
+        dark = int(np.argmax(np.r_[measured[row, outward][1:], True]))
+        reach = absorption.edge[1]
+        ends = np.sort([edge - sign * reach, edge, edge + sign * (reach + dark)])
+        edges.append(pixel_mm * np.clip(ends, 0, len(shares)))
+    lefts, rights = edges
+    widths = np.maximum(rights - lefts[::-1], 0)
+    top, bottom = pixel_mm * np.array([rows.min(), rows.max() + 1])
+    if len(measured) == 1:
+        top = bottom = np.nan
+    # Of a defect that is smaller than a patch, the data fix only the area times the contrast.
+    doubt = np.clip(np.prod(absorption.fit.patch) / seen.sum(), 1, _MOST_DOUBT)
+    error = 2 * np.median(absorption.error[box][seen])
+    contrasts = np.sort(1 + (level - 1) * np.array([1 / doubt, doubt])) + np.array([-error, error])
+    lengths = [*lefts[::2], *rights[::2], *widths[::2], top, bottom]
+    values = np.array([lefts[1], rights[1], widths[1], special.ndtr(score), *lengths]).tolist()
+    absorbs = "more" if level > 1 else "less"
+    return Defect._make([*values, absorbs, level, *np.maximum(contrasts, 0).tolist()])

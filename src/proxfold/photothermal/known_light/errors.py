@@ -1,0 +1,52 @@
+"""What a fit may leave unexplained: the camera's noise, and errors in the light itself.
+
+An error in the light passes through the plate as the heat does. So a mode of gain g has the
+variance σ² + ε²g², where σ is the noise and ε the error in one mode of the absorbed heat.
+"""
+
+import numpy as np
+
+# No light is known better than this share of the heat that it leaves in a mode.
+_LEAST_ERROR = 3e-4
+_CANDIDATES = np.geomspace(_LEAST_ERROR, 3, 40)
+# Shots that are much alike share most of their heat, and this part counts as each one's own.
+_OWN_SHARE = 0.05
+_GAIN_ERROR = 0.05
+
+
+def heat_level(data: np.ndarray, gains: np.ndarray) -> float:
+    """Return the rms heat in the modes that pass well. The data are (shots, modes)."""
+    return float(np.sqrt(np.mean(data**2) / np.mean(gains**2)))
+
+
+def light_error(residual: np.ndarray, gains: np.ndarray, noise: float) -> float:
+    """Return the likeliest ε for a residual, (shots, modes), in units of ``heat_level``."""
+    variances = noise**2 + (_CANDIDATES[:, None] * gains) ** 2
+    costs = (np.log(variances) + np.mean(residual**2, axis=0) / variances).sum(axis=1)
+    return float(_CANDIDATES[costs.argmin()])
+
+
+def shot_weights(whitened: np.ndarray, least: float = 1.0) -> np.ndarray:
+    """Return a factor for each shot, which lowers the say of those that fit worse than the rest."""
+    spreads = np.sqrt(np.mean(whitened**2, axis=1))
+    return 1 / np.maximum(spreads / max(float(np.median(spreads)), least), 1)
+
+
+def misfits(data: np.ndarray, residual: np.ndarray, noise: np.ndarray) -> np.ndarray:
+    """Return the share of each shot's own heat that is left unexplained beyond the noise.
+
+    All three are whitened; the noise is that of each mode.
+    """
+    excess = (residual**2).sum(axis=1) - (noise**2).sum() - 4 * np.sqrt(2 * (noise**4).sum())
+    own = ((data - data.mean(axis=0)) ** 2).sum(axis=1) + _OWN_SHARE * (data**2).sum(axis=1)
+    return np.sqrt(np.maximum(excess, 0) / np.maximum(own, own.mean() / 4))
+
+
+def gain_shapes(gains: np.ndarray) -> np.ndarray:
+    """Return smooth changes of the log gains, as a wrong diffusivity or a lens makes them.
+
+    There are three, each of the size that is to be expected, in front of the gains' own shape.
+    """
+    depth = np.log(gains.max() / gains)
+    reach = depth / max(depth.max(), 1e-9)
+    return _GAIN_ERROR * np.stack([depth, depth * (reach - 0.5), np.sqrt(depth) / 2])

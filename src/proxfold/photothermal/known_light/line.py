@@ -1,0 +1,59 @@
+"""The absorption along a line, for light and defects that are the same in all rows."""
+
+import numpy as np
+
+from proxfold.base.errors import InputError
+from proxfold.photothermal.known_light.fit import Fit
+from proxfold.photothermal.known_light.illumination import Illumination
+from proxfold.photothermal.known_light.window_fit import WindowFit
+from proxfold.photothermal.known_light.windows import windows_of
+from proxfold.photothermal.measurement import Measurement
+
+# A window whose own columns get less than this share of the brightest light is left out.
+_DARK = 0.02
+
+
+def fit_line(
+    measurement: Measurement,
+    light: Illumination,
+    first: int = 0,
+    weights: np.ndarray | None = None,
+) -> Fit:
+    """Fit the absorption and the light's errors, in overlapping windows.
+
+    Args:
+        measurement: Of the mean over the rows.
+        light: In one row. Where it reaches beyond the filmed columns, so does the plate.
+        first: The first filmed column among the light's.
+        weights: Of the matched filter, (frames, modes), if they are not the gains themselves.
+    """
+    (shots, count), plate = measurement.modes.shape, measurement.plate
+    filmed, shape = slice(first, first + count), light.values.shape
+    if shape[:2] != (shots, 1) or shape[2] < filmed.stop:
+        raise InputError(f"the light needs the shape ({shots}, 1, {filmed.stop}), got {shape}")
+    light = light.normalised((slice(None), filmed))
+    maps = np.zeros((4, 1, shape[2]))
+    maps[1] = np.inf
+    fits, shares = [], []
+    for window in windows_of(measurement, first, shape[2], weights):
+        if light.values[..., window.core].max() > _DARK:
+            fit = WindowFit(window, light[:, :, window.source], plate, measurement.noise).run()
+            core = np.arange(window.core.start, window.core.stop) - window.source.start
+            found = fit.absorption, fit.spread, fit.exposure, fit.local_misfit
+            maps[..., window.core] = np.stack(found)[..., core]
+            fits.append(fit)
+            shares.append(light.values[:, 0, window.core].sum(axis=1) + 1e-9)
+    # A shot's shift and power count most in the windows that it lights most.
+    by_shot = np.array(shares) / np.sum(shares, axis=0)
+    absorption, spread, exposure, local_misfit = maps[..., filmed]
+    return Fit(
+        absorption=absorption,
+        spread=spread,
+        exposure=exposure,
+        patch=max(fit.patch for fit in fits),
+        shifts_mm=np.einsum("ws,wsa->sa", by_shot, [fit.shifts_mm for fit in fits]),
+        powers=(by_shot * [fit.powers for fit in fits]).sum(axis=0),
+        misfits=(by_shot * [fit.misfits for fit in fits]).sum(axis=0),
+        local_misfit=local_misfit,
+        blur_mm=float(np.average([fit.blur_mm for fit in fits], weights=np.sum(shares, axis=1))),
+    )
