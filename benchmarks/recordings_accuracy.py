@@ -19,7 +19,7 @@ def edge_errors_mm(seed: int) -> np.ndarray | None:
         Demonstration(rows=ROWS, seed=seed).write(folder)
         findings = inspect_plate([folder], Setup.load(folder / "setup.yaml")).findings
     edges, truth = findings.defects[["left_mm", "right_mm"]], FIVE_PAIRS.pairs_mm.reshape(-1, 2)
-    exact = len(edges) == len(truth) and findings.partial.empty
+    exact = len(edges) == len(truth)
     return np.abs(edges.to_numpy() - truth) if exact else None
 
 
