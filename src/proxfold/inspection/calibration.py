@@ -6,7 +6,8 @@ from pathlib import Path
 
 from proxfold.base.errors import InputError
 from proxfold.inspection.checks.agreement import check_course
-from proxfold.inspection.checks.course import fit_course
+from proxfold.inspection.fitting import fit_video
+from proxfold.inspection.repairs import lost_frames
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import reduced_video
 from proxfold.recordings.shots import Shots
@@ -23,6 +24,7 @@ class Calibration:
     Attributes:
         pulse_start_s: From the first stored frame.
         misfit: The residual beyond noise, as a share of the signal.
+        lost_frames: Where frames are missing. The fit allows for them.
     """
 
     diffusivity_mm2_s: float
@@ -30,6 +32,7 @@ class Calibration:
     pulse_start_s: float
     pulse_start_ci95_s: float
     misfit: float
+    lost_frames: tuple[str, ...]
 
 
 def calibrate_plate(inputs: Sequence[Path], setup: Setup) -> Calibration:
@@ -41,9 +44,9 @@ def calibrate_plate(inputs: Sequence[Path], setup: Setup) -> Calibration:
         raise InputError("calibration needs video, but the set-up's axes has no frame")
     shots = Shots(inputs, setup)
     with reduced_video(shots, setup) as video:
-        course = video.course
-    fit = fit_course(course, setup.plate, None, ["diffusivity_mm2_s"])
-    agreement = check_course(course, fit.plate, fit.pulse_start_s, shots.shape[2])
+        fitted = fit_video(video, setup.plate, ["diffusivity_mm2_s"])
+    fit, positions = fitted.fit, shots.shape[2]
+    agreement = check_course(fitted.course, fit.plate, fit.pulse_start_s, positions, fitted.free)
     if agreement.objection:
         raise InputError(f"{inputs[0]}: cannot be calibrated. {agreement.objection}")
     return Calibration(
@@ -52,4 +55,5 @@ def calibrate_plate(inputs: Sequence[Path], setup: Setup) -> Calibration:
         pulse_start_s=fit.pulse_start_s + setup.skipped_s,
         pulse_start_ci95_s=_Z_95 * fit.errors["pulse_start_s"],
         misfit=agreement.misfit,
+        lost_frames=lost_frames(video.names, fitted.video.ticks, setup).places,
     )

@@ -3,14 +3,13 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-import pandas as pd
 
 from proxfold.inspection.checks.agreement import Agreement
+from proxfold.inspection.checks.cooling import Cooling
 from proxfold.inspection.rereading import Rereading
-from proxfold.inspection.surface import AREA, Reason
+from proxfold.inspection.spectra import Spectra
+from proxfold.inspection.surface import Reason
 from proxfold.photothermal.measurement import Measurement
-
-FLAW_COLUMNS = [*AREA, "strength"]
 
 
 @dataclass(frozen=True)
@@ -28,19 +27,20 @@ class Repair:
 
 
 @dataclass(frozen=True)
-class Cooling:
-    """How far each place departs from the cooling of sound metal.
+class Continued:
+    """The measurements, with pads beyond the ends of the region that heat crosses.
 
     Attributes:
-        misfit: As a share of the signal there, in equal bands of rows, (bands, positions). NaN
-            where too little heat arrived to tell.
-        limit: The misfit above which a place has a flaw.
-        flaws: From the corner of the region. A flaw's ``strength`` is its largest misfit.
+        pads: The pixels before and after the region; 0 at an insulated or cold end.
     """
 
-    misfit: np.ndarray
-    limit: float
-    flaws: pd.DataFrame
+    measurement: Measurement
+    bands: list[Measurement]
+    pads: tuple[int, int]
+
+    def cropped(self, values: np.ndarray) -> np.ndarray:
+        """Return (..., positions) without the pads."""
+        return values[..., self.pads[0] : values.shape[-1] - self.pads[1]]
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,6 @@ class Evidence:
     """A recording, reduced and checked. Rows follow the stripes, and positions cross them.
 
     Attributes:
-        measurement: Of the mean over all rows; None if there is no heating to measure.
-        bands: The same for each band of rows, if there are several.
         band_edges_mm: Along the stripes, from the edge of the stored image, (bands + 1,).
         rereading: Reads the measurement's shots again, and has their numbers in the input.
         thermograms: Each shot's rise at ``thermogram_time_s``, (shots, positions).
@@ -57,13 +55,15 @@ class Evidence:
         picture: The unrepaired rise of the strongest shot at that time, (rows, positions).
         picture_shot: That shot's number.
         doubts: The pixels that no method can vouch for, (rows or 1, positions), by reason.
+        measurement: Of the mean over all rows; None if there is no heating to measure.
+        bands: The same for each band of rows, if there are several.
+        continued: Both with pads, unless there is an objection.
+        spectra: With the same pads, and in two dimensions if the rows differ.
         agreement: Of a video's course in time with the model.
         cooling: Of a video that agrees.
         objection: Why no calls may be made, if so.
     """
 
-    measurement: Measurement | None
-    bands: list[Measurement]
     band_edges_mm: np.ndarray
     rereading: Rereading
     thermograms: np.ndarray
@@ -74,6 +74,10 @@ class Evidence:
     repairs: list[Repair]
     doubts: dict[Reason, np.ndarray]
     notes: list[str] = field(default_factory=list)
+    measurement: Measurement | None = None
+    bands: list[Measurement] = field(default_factory=list)
+    continued: Continued | None = None
+    spectra: Spectra | None = None
     agreement: Agreement | None = None
     cooling: Cooling | None = None
     objection: str | None = None

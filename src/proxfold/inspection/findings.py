@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 
 from proxfold.inspection.areas import covered, moved, rectangles
-from proxfold.inspection.evidence import FLAW_COLUMNS, Evidence
+from proxfold.inspection.checks.cooling import FLAW_COLUMNS
+from proxfold.inspection.evidence import Evidence
+from proxfold.inspection.hidden import within_the_measured
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.surface import AREA, DEFECT_COLUMNS, Absorption, Reason, Surface
 
@@ -78,10 +80,11 @@ def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
     left_mm, top_mm = (setup.origin(axis) * pixel_mm for axis in (setup.across, setup.along))
     flaws = evidence.cooling.flaws if evidence.cooling else pd.DataFrame(columns=FLAW_COLUMNS)
     defects = _whole(surface.defects, height_mm)
+    defects, given_up = within_the_measured(defects, evidence.doubts, shape, setup)
     called = covered(defects, shape, pixel_mm)
     doubts = {reason: flags & ~called for reason, flags in surface.doubts.items()}
-    for reason, flags in evidence.doubts.items():
-        doubts[reason] = doubts.get(reason, False) | flags
+    for cause, flags in (*evidence.doubts.items(), (Reason.UNCERTAIN, given_up)):
+        doubts[cause] = doubts.get(cause, False) | flags
     if surface.no_calls:
         doubts = {Reason.NO_RESULT: np.ones(shape, bool)}
     not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
@@ -111,6 +114,7 @@ def _whole(defects: pd.DataFrame, height_mm: float) -> pd.DataFrame:
     """Return the defects with every column, the standard ones first."""
     others = [name for name in defects.columns if name not in DEFECT_COLUMNS]
     defects = defects.reindex(columns=[*DEFECT_COLUMNS, *others])
+    defects = defects.astype({name: float for name in DEFECT_COLUMNS if name != "absorbs"})
     return defects.fillna({"top_mm": 0.0, "bottom_mm": height_mm})
 
 

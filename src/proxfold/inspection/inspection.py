@@ -12,7 +12,7 @@ from scipy import fft
 from proxfold.base.errors import InputError
 from proxfold.base.files import sha256_of
 from proxfold.core.classical import ClassicalName
-from proxfold.inspection.blind import find_blind
+from proxfold.inspection.blind.method import find_blind
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.findings import Findings, judge
 from proxfold.inspection.light.method import KNOWN_LIGHT, find_with_light

@@ -1,169 +1,129 @@
 """Turns video into a measurement: reduces it, finds the pulse, checks the model and filters."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from proxfold.base.errors import InputError
 from proxfold.inspection.checks.agreement import Agreement, check_course
-from proxfold.inspection.checks.course import Course, fit_course
-from proxfold.inspection.checks.edges import edge_objection
-from proxfold.inspection.checks.marks import Marks, find_marks
+from proxfold.inspection.checks.face import Face, read_face
+from proxfold.inspection.continuation import Continuation
 from proxfold.inspection.evidence import Evidence
-from proxfold.inspection.filtering import MatchedFilter
+from proxfold.inspection.examining import ShotFilter, examined
+from proxfold.inspection.fitting import FittedVideo, fit_setup, pulse_start_s
 from proxfold.inspection.progress import tracked
-from proxfold.inspection.repairs import dropped_shots, faulty_pixels, repairs_of, unmeasured
+from proxfold.inspection.repairs import (
+    dropped_shots,
+    faulty_pixels,
+    lost_frames,
+    repairs_of,
+    unmeasured,
+)
 from proxfold.inspection.rereading import Rereading
-from proxfold.inspection.rows import band_edges_mm, mean_of_bands
+from proxfold.inspection.rows import band_edges_mm
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import ReducedVideo, reduced_video
-from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.heat import peak_frame
-from proxfold.photothermal.physics.plate import Plate
 from proxfold.recordings.reduction import ReducedShot
 from proxfold.recordings.shots import Shots
 
-# A fitted diffusivity may lie this far from a material's preset.
-_PRESET_FACTOR = 1.4
 # A model that misses by more may predict no heat at all, and then gives no filter.
 _FILTERED_MISFIT = 0.5
 
 
 def measure_video(shots: Shots, setup: Setup) -> Evidence:
-    """Read each frame once, and return all that the recording shows."""
+    """Return all that the recording shows."""
     with reduced_video(shots, setup) as video:
-        plate, notes = _plate_of(video.course, setup)
-        given_s = _pulse_start(video.course, plate, setup)
-        agreement = check_course(video.course, plate, given_s, shots.shape[2])
+        fitted, face, notes = _fitted(video, setup)
+        video, plate, positions = fitted.video, fitted.fit.plate, shots.shape[2]
+        start_s = pulse_start_s(fitted, setup)
+        agreement = check_course(fitted.course, plate, start_s, positions, fitted.free)
         times_s = video.course.clock_s - agreement.used.pulse_start_s
-        peak = peak_frame(plate, shots.shape[2], times_s)
-        profile, since_s = _late_profile(video, times_s - setup.pulse_s, times_s < 0)
-        marks = find_marks(profile, setup, since_s)
-        modes, gains, thermograms, unfit = _filtered(video, agreement, times_s, peak, marks)
-    objection = agreement.objection
-    if agreement.best:
-        # A wide mark or a strong leak spoils the course in time. Both are judged by the set-up's
-        # timing, though, so neither cause rules out the other.
-        cause = (objection and edge_objection(profile, setup, since_s)) or marks.objection
-        if cause and objection:
-            objection = f"{cause} A wrong set-up can look the same. {objection}"
-        elif cause:
-            objection = cause
-    if not modes.size:
-        objection = objection or "Every shot has lost the frames just after its pulse."
-
-    def measurement(modes: np.ndarray) -> Measurement:
-        return Measurement(plate, tuple(times_s.tolist()), modes, gains)
-
-    strays = [name for name, stray in zip(video.names, agreement.strays, strict=True) if stray]
-    lost = {"too few sound frames": video.dropped + unfit, "another course in time": strays}
-    used = ~agreement.strays & [name not in unfit for name in video.names]
-    tally, numbers, kept = video.reducer.tally, np.array(video.numbers), video.course.kept
-    sources = np.where(kept, np.arange(kept.shape[1]), -1)
-    bands = modes.shape[1] if modes.size else 0
-    return Evidence(
-        measurement=measurement(mean_of_bands(modes, video.reducer)) if bands else None,
-        bands=[measurement(modes[:, band]) for band in range(bands) if bands > 1],
+        peak = peak_frame(plate, positions, times_s)
+        thermograms = np.array([_thermogram(shot, times_s, peak) for shot in video.lines()])
+        filtering, used = None, np.zeros(len(video.names), bool)
+        if agreement.best and agreement.misfit < _FILTERED_MISFIT:
+            continuation = Continuation(agreement.closest, positions, times_s, face.open_ends)
+            filtering = ShotFilter(plate, agreement.closest, times_s, continuation)
+            for number, shot in enumerate(tracked(video, len(used), "Filtering shots")):
+                face.marks.remove(shot.rise)
+                used[number] = not agreement.strays[number] and filtering.add(shot.rise, shot.kept)
+    names, numbers, tally = np.array(video.names), np.array(video.numbers), video.reducer.tally
+    unfit = names[~used & ~agreement.strays].tolist() if filtering else []
+    strongest, faulty = int(thermograms.sum(axis=1).argmax()), faulty_pixels(tally)
+    evidence = Evidence(
         band_edges_mm=band_edges_mm(video.reducer, setup),
         rereading=Rereading(
             shots,
             numbers[used],
-            sources[used],
-            faulty_pixels(tally) | marks.flags,
+            video.sources[used],
+            faulty | face.marks.flags,
             setup.widest_gap,
+            emissivity=face.emissivity,
         ),
         thermograms=thermograms,
         thermogram_shots=numbers,
-        picture_shot=int(numbers[thermograms.sum(axis=1).argmax()]),
-        doubts=unmeasured(tally, marks.flags),
         thermogram_time_s=float(times_s[peak]),
-        picture=_picture(shots, video, thermograms, peak),
+        picture=_picture(shots, video, strongest, peak),
+        picture_shot=video.numbers[strongest],
         repairs=[
             *repairs_of(tally, setup),
-            marks.repair,
-            *(dropped_shots(why, names) for why, names in lost.items()),
+            lost_frames(video.names, video.ticks, setup),
+            *face.repairs,
+            dropped_shots("too few sound frames", video.dropped + unfit),
+            dropped_shots("another course in time", names[agreement.strays].tolist()),
         ],
-        notes=notes + marks.notes,
+        doubts=unmeasured(tally, face.marks.flags),
+        notes=notes + face.marks.notes + face.notes * (not agreement.objection),
         agreement=agreement,
-        objection=objection,
+        objection=_objection(agreement, face, bool(used.any())),
     )
+    return examined(evidence, filtering) if filtering and used.any() else evidence
 
 
-def _plate_of(course: Course, setup: Setup) -> tuple[Plate, list[str]]:
-    """Return the set-up's plate, with the video's own diffusivity in place of a preset."""
-    preset = setup.diffusivity_mm2_s
-    if setup.has_preset_diffusivity:
-        fit = fit_course(course, setup.plate, None, ["diffusivity_mm2_s"])
-        found = fit.plate.diffusivity_mm2_s
-        if preset / _PRESET_FACTOR <= found <= preset * _PRESET_FACTOR:
-            return fit.plate, [
-                f"The diffusivity of {found:.3g} mm²/s was fitted to the video's course in time. "
-                f"The preset for {setup.material} is {preset:g} mm²/s."
-            ]
-    return setup.plate, []
-
-
-def _pulse_start(course: Course, plate: Plate, setup: Setup) -> float | None:
-    """Return the set-up's start, unless the video places it more finely within the same frame."""
-    if setup.pulse_start_s is None:
-        return None
-    given_s, last_s = setup.pulse_start_s - setup.skipped_s, course.clock_s[-1]
-    if given_s >= last_s:
-        raise InputError(
-            f"pulse_start_s is {setup.pulse_start_s:g}, but the video ends at "
-            f"{last_s + setup.skipped_s:g} s"
-        )
-    found_s = fit_course(course, plate, None).pulse_start_s
-    return found_s if abs(found_s - given_s) * course.frame_rate_hz <= 1 else given_s
-
-
-def _late_profile(
-    video: ReducedVideo, since_s: np.ndarray, before: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Return the mean rise in the last third of the time after the pulse, and when it starts."""
+def _fitted(video: ReducedVideo, setup: Setup) -> tuple[FittedVideo, Face, list[str]]:
+    """Fit the model, and again if the emissivity has to be corrected first."""
+    fitted, notes = fit_setup(video, setup)
+    since_s = video.course.clock_s - fitted.fit.pulse_start_s - setup.pulse_s
     late = since_s >= min(2 / 3 * since_s[-1], since_s[-1])
-    profile = video.mean_rise[late].mean(axis=0) - _baseline(video.mean_rise, before)
-    return profile, float(since_s[late][0])
+    before = since_s < -setup.pulse_s
+    profiles = [_rise(shot, late, before) for shot in fitted.video.lines()]
+    face = read_face(np.array(profiles), setup, fitted.fit.plate, float(since_s[late][0]))
+    if np.ptp(face.emissivity):
+        fitted, notes = fit_setup(replace(video, emissivity=face.emissivity), setup)
+    return fitted, face, notes
 
 
-def _filtered(
-    video: ReducedVideo,
-    agreement: Agreement,
-    times_s: np.ndarray,
-    peak: int,
-    marks: Marks,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[str]]:
-    """Return the modes (shots, bands, positions), their gains, thermograms, and unfit shots."""
-    positions = video.mean_rise.shape[1]
-    usable = agreement.best and agreement.misfit < _FILTERED_MISFIT
-    matched = MatchedFilter(agreement.used.plate, positions, times_s) if usable else None
-    modes, thermograms, unfit = [], [], []
-    shots = tracked(video, len(video.names), "Filtering shots")
-    for shot, stray in zip(shots, agreement.strays, strict=True):
-        thermograms.append(mean_of_bands(_thermogram(shot, times_s, peak), video.reducer))
-        if matched and not stray:
-            marks.remove(shot.rise)
-            filtered = matched(shot.rise, shot.kept)
-            if filtered is None:
-                unfit.append(shot.name)
-            else:
-                modes.append(filtered)
-    return np.array(modes), matched.gains if matched else np.ones(0), np.array(thermograms), unfit
+def _objection(agreement: Agreement, face: Face, has_shots: bool) -> str | None:
+    objection, mark = agreement.objection, agreement.best and face.marks.objection
+    if mark and objection:
+        # A wide mark spoils the course in time, but is itself judged by the set-up's timing.
+        return f"{mark} A wrong set-up can look the same. {objection}"
+    if objection and any(face.open_ends) and agreement.misfit < _FILTERED_MISFIT:
+        across = face.marks.setup.across
+        return f"{objection} Heat also crosses an end of the region; wider `{across}s` may help."
+    lost = None if has_shots else "Every shot has lost the frames just after its pulse."
+    return objection or mark or lost
 
 
-def _baseline(rise: np.ndarray, before: np.ndarray) -> np.ndarray:
-    """Return the mean of the frames before the pulse; without any, 0 stands for the first."""
-    return rise[before].sum(axis=0) / max(before.sum(), 1)
+def _rise(shot: ReducedShot, frames: np.ndarray, before: np.ndarray) -> np.ndarray:
+    """Return the mean of some frames above that of those before the pulse, or above the first."""
+    after, level = (shot.rise[shot.kept & flags, 0] for flags in (frames, before))
+    if not len(after):
+        return np.zeros(after.shape[1])
+    return after.mean(axis=0) - level.sum(axis=0) / max(len(level), 1)
+
+
+def _nearest(kept: np.ndarray, frame: int) -> int:
+    sound = np.flatnonzero(kept)
+    return int(sound[np.abs(sound - frame).argmin()])
 
 
 def _thermogram(shot: ReducedShot, times_s: np.ndarray, peak: int) -> np.ndarray:
-    sound = np.flatnonzero(shot.kept)
-    nearest = sound[np.abs(sound - peak).argmin()]
-    return shot.rise[nearest] - _baseline(shot.rise, shot.kept & (times_s < 0))
+    return _rise(shot, np.arange(len(times_s)) == _nearest(shot.kept, peak), times_s < 0)
 
 
-def _picture(shots: Shots, video: ReducedVideo, thermograms: np.ndarray, peak: int) -> np.ndarray:
-    number = int(thermograms.sum(axis=1).argmax())
-    sound = np.flatnonzero(video.course.kept[number])
-    first, hot = int(sound[0]), int(sound[np.abs(sound - peak).argmin()])
-    shot = shots[video.numbers[number]]
+def _picture(shots: Shots, video: ReducedVideo, number: int, peak: int) -> np.ndarray:
+    sources, shot = video.sources[number], shots[video.numbers[number]]
+    first, hot = (int(sources[_nearest(sources >= 0, frame)]) for frame in (0, peak))
     with np.errstate(all="ignore"):
         return np.subtract(shot.read(hot, hot + 1)[0], shot.read(first, first + 1)[0], dtype=float)

@@ -28,6 +28,13 @@ def dropped_shots(why: str, names: list[str]) -> Repair:
     return Repair(f"shots with {why}", len(names), "dropped", _first(map(short_name, names)))
 
 
+def lost_frames(names: list[str], ticks: np.ndarray, setup: Setup) -> Repair:
+    """Return the line for frames that the camera never stored, from each frame's tick."""
+    missing, first = np.diff(ticks) - 1, setup.origin("frame")
+    places = (f"{short_name(names[s])}, after frame {first + n}" for s, n in np.argwhere(missing))
+    return Repair("lost frames", int(missing.sum()), "left as gaps in time", _first(places))
+
+
 def short_name(shot: str) -> str:
     """Return a shot's name without the folders of this machine."""
     return Path(shot).name

@@ -23,7 +23,7 @@ class Rereading:
         sources: The stored frame at each tick of the clock, or −1 for none, (shots, frames).
         faulty: The pixels that are masked or marked or that ever failed, (rows, positions).
         widest_gap: The most neighbouring positions that may be interpolated.
-        ambient: Of thermograms. The rise of a video counts from its first sound frame.
+        ambient: Of each thermogram. The rise of a video counts from its first sound frame.
         emissivity: Relative to that of most of the face, (positions,).
     """
 
@@ -32,7 +32,7 @@ class Rereading:
     sources: np.ndarray
     faulty: np.ndarray
     widest_gap: int
-    ambient: float | None = None
+    ambient: np.ndarray | None = None
     emissivity: np.ndarray | float = 1.0
 
     def __iter__(self) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -40,11 +40,10 @@ class Rereading:
 
         The other frames hold 0.
         """
-        pairs = zip(self.numbers.tolist(), self.sources, strict=True)
-        for number, sources in tracked(pairs, len(self.numbers), "Reading all rows"):
+        for index, sources in enumerate(tracked(self.sources, len(self.sources), "Reading rows")):
             kept = sources >= 0
-            stored = self.shots[number].read(0, self.shots.shape[0])
-            level = stored[sources[kept][0]] if self.ambient is None else self.ambient
+            stored = self.shots[int(self.numbers[index])].read(0, self.shots.shape[0])
+            level = stored[sources[kept][0]] if self.ambient is None else self.ambient[index]
             rise = np.zeros((len(kept), *stored.shape[1:]), np.float32)
             with np.errstate(all="ignore"):
                 precise = np.result_type(stored.dtype, np.float32)
@@ -57,9 +56,9 @@ class Rereading:
         rows, columns, above, below, shares = self._neighbours
         upper, lower = rise[:, above, columns], rise[:, below, columns]
         rise[:, rows, columns] = upper + shares * (lower - upper)
-        if np.ndim(self.emissivity):
+        if np.ptp(self.emissivity):
             rise /= self.emissivity
-        if (lost := self.faulty.all(axis=0)).any():
+        if (lost := np.logical_and.reduce(self.faulty)).any():
             rise[..., lost] = np.nan_to_num(rise[..., lost], posinf=0, neginf=0)
             bridge(rise, lost, self.widest_gap)
         return rise

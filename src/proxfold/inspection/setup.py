@@ -9,6 +9,7 @@ from pydantic import ConfigDict, Field, PositiveFloat, model_validator
 from proxfold.base.settings import read_yaml
 from proxfold.inspection.light.description import Light
 from proxfold.inspection.materials import DIFFUSIVITIES_MM2_S
+from proxfold.photothermal.calls import DEFAULT_CONTRAST
 from proxfold.photothermal.physics.plate import Plate
 from proxfold.recordings.layout import Layout
 
@@ -35,7 +36,7 @@ class Setup(Plate, Layout):
     ambient: float | None = None
     frame_rate_hz: float | None = Field(default=None, ge=0.01, le=1e6)
     pulse_start_s: float | None = None
-    contrast: float = Field(default=1.5, gt=1, le=100)
+    contrast: float = Field(default=DEFAULT_CONTRAST, gt=1, le=100)
     light: Light | None = None
     title: str | None = Field(default=None, max_length=200)
     simulated: bool = False

@@ -3,8 +3,10 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from io import BufferedRandom
+from typing import Self
 
 import numpy as np
 
@@ -16,61 +18,97 @@ from proxfold.inspection.setup import Setup
 from proxfold.recordings.read_ahead import read_ahead
 from proxfold.recordings.reduction import ReducedShot, Reducer
 from proxfold.recordings.shots import Shots
+from proxfold.recordings.timing import ticks_of
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ReducedVideo:
-    """The shots that have enough sound frames.
+    """The shots that have enough sound frames, on a clock that ticks at the frame rate.
 
     Attributes:
         numbers: Of those shots in the input.
         names: Of those shots.
         dropped: The names of the others.
-        course: Their low modes.
-        mean_rise: Over shots and rows, (frames, positions), above each shot's first sound frame.
+        sound: Whether each stored frame is sound, (shots, frames).
+        ticks: At which each stored frame was taken, (shots, frames). Lost frames leave gaps.
+        emissivity: The rise is divided by it, (positions,).
     """
 
+    setup: Setup
     reducer: Reducer
     numbers: list[int]
     names: list[str]
     dropped: list[str]
-    course: Course
-    mean_rise: np.ndarray
+    sound: np.ndarray
+    ticks: np.ndarray
+    emissivity: np.ndarray
     _store: BufferedRandom
 
+    @cached_property
+    def sources(self) -> np.ndarray:
+        """The sound stored frame at each tick, or −1 for none, (shots, frames)."""
+        sources = np.full(self.ticks.shape, -1)
+        shots, frames = np.nonzero(self.sound & (self.ticks < self.ticks.shape[1]))
+        sources[shots, self.ticks[shots, frames]] = frames
+        return sources
+
+    @cached_property
+    def course(self) -> Course:
+        """The low modes of the mean over all rows."""
+        modes = [low_modes(line.rise[:, 0], self.setup) for line in self.lines()]
+        width_mm = len(self.emissivity) * self.setup.pixel_mm
+        return Course(np.stack(modes), self.sources >= 0, self.setup.frame_rate_hz or 1.0, width_mm)
+
+    def with_jumps(self, jumps: dict[int, tuple[int, int]]) -> Self:
+        """Return the video with frames missing before some ticks, given by shot."""
+        ticks = self.ticks.copy()
+        for shot, (tick, missing) in jumps.items():
+            ticks[shot, ticks[shot] >= tick] += missing
+        return replace(self, ticks=ticks)
+
+    def lines(self) -> Iterator[ReducedShot]:
+        """Yield the shots with one band, the mean over all rows."""
+        return self._read(np.s_[-1:])
+
     def __iter__(self) -> Iterator[ReducedShot]:
-        positions = self.mean_rise.shape[1]
-        self._store.seek(0)
-        for name, kept in zip(self.names, self.course.kept, strict=True):
-            rise = np.empty((len(kept), len(self.reducer.bands), positions), np.float32)
-            self._store.readinto(rise.data)
-            yield ReducedShot(name, rise, kept)
+        """Yield the shots with each band, and then with the mean over all rows as a last band."""
+        return self._read(np.s_[:])
+
+    def _read(self, bands: slice) -> Iterator[ReducedShot]:
+        shape = (len(self.reducer.bands) + 1, self.ticks.shape[1], len(self.emissivity))
+        size = np.dtype(np.float32).itemsize * int(np.prod(shape))
+        for number, (name, sources) in enumerate(zip(self.names, self.sources, strict=True)):
+            stored = np.memmap(self._store, np.float32, "r", number * size, shape)[bands]
+            rise = np.asarray(stored).swapaxes(0, 1)[sources]
+            rise[sources < 0] = 0
+            rise /= self.emissivity
+            yield ReducedShot(name, rise, sources >= 0)
 
 
 @contextmanager
 def reduced_video(shots: Shots, setup: Setup) -> Iterator[ReducedVideo]:
     """Reduce every shot into a temporary file, so that memory does not grow with their number."""
     reducer, (frames, _, positions) = reducer_for(shots, setup), shots.shape
-    numbers, names, dropped, modes, kept = [], [], [], [], []
-    total = np.zeros((frames, positions))
+    numbers, names, dropped, sound, ticks = [], [], [], [], []
     with tempfile.TemporaryFile() as store:
         for number, shot in enumerate(tracked(read_ahead(shots), len(shots), "Reducing shots")):
-            reduced = reducer.video(shot, frames)
-            if reduced.kept.sum() < max(frames / 4, MIN_FRAMES / 2):
+            reduced, taken = reducer.video(shot, frames), ticks_of(shot.times_s, frames)
+            if reduced.kept[taken < frames].sum() < max(frames / 4, MIN_FRAMES / 2):
                 dropped.append(shot.name)
                 continue
-            lines = mean_of_bands(reduced.rise, reducer)
-            total += lines
             numbers.append(number)
             names.append(shot.name)
-            modes.append(low_modes(lines, setup))
-            kept.append(reduced.kept)
-            store.write(reduced.rise.data)
+            sound.append(reduced.kept)
+            ticks.append(taken)
+            for band in (*reduced.rise.swapaxes(0, 1), mean_of_bands(reduced.rise, reducer)):
+                store.write(np.ascontiguousarray(band).data)
         if not names:
             raise InputError(
                 f"{dropped[0]}: like every shot, has mostly blank, frozen or saturated frames, "
                 "and shows no pulse"
             )
-        width_mm = positions * setup.pixel_mm
-        course = Course(np.stack(modes), np.stack(kept), setup.frame_rate_hz or 1.0, width_mm)
-        yield ReducedVideo(reducer, numbers, names, dropped, course, total / len(names), store)
+        store.flush()
+        even = np.ones(positions, np.float32)
+        yield ReducedVideo(
+            setup, reducer, numbers, names, dropped, np.stack(sound), np.stack(ticks), even, store
+        )

@@ -43,3 +43,5 @@ def calibrate(
         "# 95% intervals from the noise, for an exact thickness, pixel size and frame rate.\n"
         f"# Beyond the noise, the model misses by {fit.misfit:.1%} of the signal."
     )
+    for place in fit.lost_frames:
+        print(f"# A frame was lost, and the fit allows for it: {place!r}")

@@ -1,8 +1,10 @@
 """Decides whether the heat model explains a video, and if not, what would."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy import ndimage
 
 from proxfold.inspection.checks.course import Course, Fit, detrended, fit_course
 from proxfold.photothermal.physics.plate import Plate
@@ -11,7 +13,13 @@ from proxfold.photothermal.physics.plate import Plate
 MISFIT_LIMIT = 0.05
 # How far the best fit may lie from the set-up.
 TOLERANCES = {"thickness_mm": 0.08, "diffusivity_mm2_s": 0.12}
+# A thickness with a larger standard error is not fixed by the video.
+_FIXED = 0.015
 _STRAY_MISFIT, _STRAY_SHARE = 0.15, 0.1
+# A cell is left out of the fit if it misses by this share, and by this many times the usual one.
+_LOCAL_MISFIT, _OVER_USUAL = 0.02, 3
+# With less of the warm metal left, the fault is not local.
+_TRUSTED_SHARE = 0.3
 _BATCH = 32
 
 
@@ -43,6 +51,11 @@ class Agreement:
     drifts: np.ndarray
     objection: str | None
 
+    @property
+    def closest(self) -> Plate:
+        """The plate that follows the video best, and the set-up's if that is refused."""
+        return self.best.plate if self.best and not self.objection else self.used.plate
+
 
 @dataclass(frozen=True)
 class _Energies:
@@ -62,9 +75,21 @@ class _Energies:
 
 
 def check_course(
-    course: Course, plate: Plate, pulse_start_s: float | None, positions: int
+    course: Course,
+    plate: Plate,
+    pulse_start_s: float | None,
+    positions: int,
+    fitted: Sequence[str] = (),
 ) -> Agreement:
-    """Compare the video with the set-up's model, and with the best that any plate can do."""
+    """Compare the video with the set-up's model, and with the best that any plate can do.
+
+    Args:
+        course: With its cells trusted by ``without_local_faults``.
+        plate: The set-up's.
+        pulse_start_s: None finds it.
+        positions: Across the region.
+        fitted: The plate's quantities that come from the video, and cannot be the user's mistake.
+    """
     used = fit_course(course, plate, pulse_start_s)
     response = used.response(course)
     amplitudes, energies, squares = _score(course, response)
@@ -74,8 +99,8 @@ def check_course(
     strays = shot_misfits > _STRAY_MISFIT
     if strays.mean() > _STRAY_SHARE:
         strays[:] = False
-    elif strays.any():  # They may have drawn the delay towards their own.
-        used = fit_course(course.of_shots(~strays), plate, pulse_start_s)
+    elif strays.any():  # A fit that included the stray shots has a biased start.
+        used = fit_course(course.of_shots(~strays), plate, None)
         response = used.response(course)
         amplitudes, energies, squares = _score(course, response)
     misfit, best = energies.misfit(~strays), None
@@ -87,7 +112,7 @@ def check_course(
     else:
         sound = course.of_shots(~strays)
         best = _best_fit(sound, plate)
-        objection = _objection(sound, used, best, misfit, amplitudes[:, 0].sum() > 0)
+        objection = _objection(sound, used, best, misfit, amplitudes[:, 0].sum() > 0, fitted)
     # Mode 0 is the mean over positions, times the root of their number.
     heated = amplitudes[:, :1] * response[:, 0] / np.sqrt(positions)
     left = (course.modes[..., 0] / np.sqrt(positions) - heated) * course.kept
@@ -112,6 +137,28 @@ def check_course(
     )
 
 
+def without_local_faults(course: Course, fit: Fit) -> Course:
+    """Distrust the cells that miss far more than most. A wrong set-up misses everywhere."""
+    whole, response = replace(course, trusted=None), fit.response(course)
+    signal, left, noise = np.zeros((3, course.modes.shape[2]))
+    for start in range(0, len(course.kept), _BATCH):
+        batch = whole.of_shots(np.s_[start : start + _BATCH])
+        residual = batch.in_cells(batch.explained(response)[1])
+        signal += np.square(batch.in_cells(batch.signal)).sum(axis=(0, 1))
+        left += np.square(residual).sum(axis=(0, 1))
+        noise += np.square(np.diff(residual, axis=1)).sum(axis=(0, 1)) / 2
+    warm = signal > max(1e-3 * signal.max(), 3 * np.median(noise))
+    if not warm.any():
+        return whole
+    nearby = np.maximum(signal, ndimage.maximum_filter1d(signal, 5) / 4)
+    misfits = np.sqrt(np.maximum(left - 1.2 * np.median(noise), 0) / nearby) * warm
+    limit = max(_LOCAL_MISFIT, _OVER_USUAL * float(np.quantile(misfits[warm], 0.25)))
+    trusted = ~ndimage.binary_dilation(misfits > limit)
+    if trusted.all() or trusted[warm].mean() < _TRUSTED_SHARE:
+        return whole
+    return replace(course, trusted=trusted)
+
+
 def misfit_of(course: Course, fit: Fit) -> float:
     """Return the residual beyond noise, as a share of the signal."""
     return _score(course, fit.response(course))[1].misfit()
@@ -132,22 +179,29 @@ def _score(course: Course, response: np.ndarray) -> tuple[np.ndarray, _Energies,
             * (batch.kept.sum(axis=1) - 3)
         )
         amplitudes.append(found)
-        total = np.square(batch.signal, dtype=float).sum(axis=(1, 2))
+        total = np.square(batch.counted(batch.signal), dtype=float).sum(axis=(1, 2))
         energies.append([total, noise, np.square(residual).sum(axis=(1, 2))])
         squares += np.square(residual).sum(axis=0)
     return np.concatenate(amplitudes), _Energies(*np.concatenate(energies, axis=1)), squares
 
 
 def _best_fit(course: Course, plate: Plate) -> Fit:
-    return fit_course(course, plate, None, ("diffusivity_mm2_s", "thickness_mm"))
+    """Free thickness and diffusivity, unless the light is so even that only L² / α shows."""
+    fit = fit_course(course, plate, None, ("diffusivity_mm2_s", "thickness_mm"))
+    if fit.errors["thickness_mm"] < _FIXED * fit.plate.thickness_mm:
+        return fit
+    through = fit_course(course, plate, None, ["diffusivity_mm2_s"])
+    return through if misfit_of(course, through) <= _LOCAL_MISFIT else fit
 
 
-def _objection(course: Course, used: Fit, best: Fit, misfit: float, warms: bool) -> str | None:
+def _objection(
+    course: Course, used: Fit, best: Fit, misfit: float, warms: bool, fitted: Sequence[str]
+) -> str | None:
     departed = [
         name
         for name, tolerance in TOLERANCES.items()
         if abs(getattr(best.plate, name) - getattr(used.plate, name))
-        > max(tolerance * getattr(used.plate, name), 3 * best.errors[name])
+        > max(tolerance * getattr(used.plate, name), 3 * best.errors.get(name, 0))
     ]
     if warms and misfit <= MISFIT_LIMIT and not departed:
         return None
@@ -164,9 +218,34 @@ def _objection(course: Course, used: Fit, best: Fit, misfit: float, warms: bool)
             f"{opening}. No thickness, diffusivity or start of the pulse does. Check pulse_s, "
             "axes and frame_rate_hz, and that the pulse starts in the same frame of every shot."
         )
+    return f"{opening}. {_correction(used, best, departed, fitted)}"
+
+
+def _correction(used: Fit, best: Fit, departed: list[str], fitted: Sequence[str]) -> str:
+    """Name the one value that would mend the set-up, where there is one."""
+    stated, found = used.plate, best.plate
+    fits = {
+        name: f"{name} {getattr(found, name):.3g} (set-up: {getattr(stated, name):g})"
+        for name in departed
+        if name not in fitted
+    }
+    # Along the plate the video shows α / pixel², and through it α / L².
+    scale = stated.thickness_mm / found.thickness_mm
+    pixel = f"pixel_mm {stated.pixel_mm * scale:.3g} (set-up: {stated.pixel_mm:g})"
+    anisotropy = f"anisotropy {stated.anisotropy / scale**2:.3g}"
+    crosses_alike = abs(found.crossing_s / stated.crossing_s - 1) < TOLERANCES["thickness_mm"]
+    if len(fits) == 2 and crosses_alike:
+        return f"It fits {pixel}. If that is right as it is, the plate has {anisotropy}."
+    if "thickness_mm" in fits and "diffusivity_mm2_s" in fitted:
+        return f"It fits {fits['thickness_mm']}, or {pixel}."
+    if list(fits) == ["diffusivity_mm2_s"]:
+        twins = (
+            "frame_rate_hz" if "thickness_mm" in best.errors else "thickness_mm or frame_rate_hz"
+        )
+        return f"It fits {fits['diffusivity_mm2_s']}. A wrong {twins} looks the same."
+    if fits:
+        return f"It fits {' and '.join(fits.values())}."
     return (
-        f"{opening}. It fits thickness_mm {best.plate.thickness_mm:.3g} (set-up: "
-        f"{used.plate.thickness_mm:.3g}), diffusivity_mm2_s {best.plate.diffusivity_mm2_s:.3g} "
-        f"(set-up: {used.plate.diffusivity_mm2_s:.3g}) and a pulse {best.pulse_start_s:.4f} s "
-        "after the first frame in use. Check these, pixel_mm and frame_rate_hz."
+        f"It fits a pulse {best.pulse_start_s:.4f} s after the first frame in use. "
+        "Check pulse_start_s and frame_rate_hz."
     )

@@ -6,7 +6,7 @@ depends on the plate and the delay alone, and which no choice of pattern can hid
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -29,12 +29,16 @@ def detrended(values: np.ndarray, kept: np.ndarray) -> np.ndarray:
 
     Args:
         values: (..., frames, modes).
-        kept: (..., frames).
+        kept: (..., frames). A single frame is a finished rise, and stays as it is.
     """
+    if kept.shape[-1] == 1:
+        return values
     ramp = np.arange(kept.shape[-1]) * kept
     ramp = (ramp - ramp.sum(-1, keepdims=True) / kept.sum(-1, keepdims=True)) * kept
     lines = np.stack([kept, ramp], axis=-1)
-    lines /= np.linalg.norm(lines, axis=-2, keepdims=True)
+    lines = (lines / np.linalg.norm(lines, axis=-2, keepdims=True)).astype(
+        np.result_type(values, np.float32)
+    )
     return values * kept[..., None] - lines @ (lines.swapaxes(-1, -2) @ values)
 
 
@@ -53,12 +57,15 @@ class Course:
         modes: (shots, frames, modes).
         kept: Whether each frame is sound, (shots, frames).
         width_mm: Of the region, which fixes each mode's wave number.
+        trusted: The cells across the region, one for each mode, whose residual counts; None for
+            all. A flaw or an open end would pull the fit.
     """
 
     modes: np.ndarray
     kept: np.ndarray
     frame_rate_hz: float
     width_mm: float
+    trusted: np.ndarray | None = None
 
     @property
     def clock_s(self) -> np.ndarray:
@@ -72,12 +79,34 @@ class Course:
 
     def of_shots(self, shots: np.ndarray | slice) -> Self:
         """Return some of the shots."""
-        return type(self)(self.modes[shots], self.kept[shots], self.frame_rate_hz, self.width_mm)
+        return replace(self, modes=self.modes[shots], kept=self.kept[shots])
 
     def strongest(self, count: int) -> Self:
         """Return the shots with the most signal."""
-        energies = np.einsum("stk,stk->s", self.signal, self.signal)
+        signal = self.counted(self.signal)
+        energies = np.einsum("stk,stk->s", signal, signal)
         return self.of_shots(np.argsort(-energies, kind="stable")[:count])
+
+    def in_cells(self, modes: np.ndarray) -> np.ndarray:
+        """Return values across the region, tapered so that what is sharp does not ring."""
+        return fft.idct(modes * self._taper, norm="ortho")
+
+    def counted(self, modes: np.ndarray) -> np.ndarray:
+        """Return the modes of the trusted cells alone."""
+        if self.trusted is None:
+            return modes
+        return fft.dct(self.in_cells(modes) * self.trusted, norm="ortho")
+
+    @property
+    def freedom(self) -> float:
+        """The independent values that the counted residual has."""
+        modes = len(self._taper)
+        share = 1 if self.trusted is None else self.trusted.mean() * np.mean(self._taper**2)
+        return float((self.kept.sum() - 3 * len(self.kept)) * modes * share)
+
+    @property
+    def _taper(self) -> np.ndarray:
+        return np.cos(np.linspace(0, np.pi / 2, self.modes.shape[2], False, dtype=np.float32))
 
     def response(self, plate: Plate, times_s: np.ndarray) -> np.ndarray:
         """Return h(k, t) for these modes, (times, modes)."""
@@ -87,10 +116,10 @@ class Course:
 
     def explained(self, response: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return each mode's amplitude, (shots, modes), and the residual, shaped like the modes."""
-        shapes = detrended(response, self.kept)
+        shapes = detrended(response, self.kept[:1] if self.kept.all() else self.kept)
         energies = np.einsum("stk,stk->sk", shapes, shapes)
         amplitudes = np.einsum("stk,stk->sk", shapes, self.signal) / np.maximum(energies, 1e-200)
-        return amplitudes, self.signal - amplitudes[:, None] * shapes
+        return amplitudes, self.counted(self.signal - amplitudes[:, None] * shapes)
 
 
 @dataclass(frozen=True)
@@ -119,7 +148,8 @@ def fit_course(
     names = [*free, *(["pulse_start_s"] if pulse_start_s is None else [])]
     if not names:
         return Fit(plate, pulse_start_s or 0.0, {})
-    plate, start_s = _search(course.strongest(_SEARCHED_SHOTS), plate, pulse_start_s, bool(free))
+    any_speed = "diffusivity_mm2_s" in free
+    plate, start_s = _search(course.strongest(_SEARCHED_SHOTS), plate, pulse_start_s, any_speed)
     step_s = 1 / course.frame_rate_hz
 
     def fit_at(steps: np.ndarray) -> Fit:
@@ -141,7 +171,7 @@ def fit_course(
         max_nfev=30,
     )
     fit = fit_at(result.x)
-    freedom = (course.kept.sum() - 3 * len(course.kept)) * course.modes.shape[2] - len(names)
+    freedom = max(course.freedom - len(names), 1)
     variances = np.diag(np.linalg.pinv(result.jac.T @ result.jac)) * 2 * result.cost / freedom
     units = [*(getattr(fit.plate, name) for name in free), step_s]
     errors = {
@@ -161,15 +191,15 @@ def _search(
     stride = -(-(frames + early) // _SEARCHED_STARTS)
     starts = range(-early, frames - 3, stride) if pulse_start_s is None else [0]
     origin = 0.5 / rate if pulse_start_s is None else pulse_start_s
-    trials = []
+    trials, total = [], np.square(course.counted(course.signal)).sum()
     for factor in (1, 1 / 3, 3, 1 / 9, 9, 1 / 27, 27) if any_speed else (1,):
         trial = plate.model_copy(update={"diffusivity_mm2_s": factor * plate.diffusivity_mm2_s})
         table = course.response(trial, np.arange(-frames, frames + early) / rate - origin)
         for start in starts:
             amplitudes, residual = course.explained(table[frames - start :][:frames])
             # A fall in temperature is no pulse.
-            cost = np.square(residual if amplitudes[:, 0].sum() > 0 else course.signal).sum()
+            cost = np.square(residual).sum() if amplitudes[:, 0].sum() > 0 else total
             trials.append((cost, trial, origin + start / rate))
-        if min(cost for cost, *_ in trials) < _NEAR**2 * np.square(course.signal).sum():
+        if min(cost for cost, *_ in trials) < _NEAR**2 * total:
             break
     return min(trials, key=lambda trial: trial[0])[1:]

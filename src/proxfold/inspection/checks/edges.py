@@ -1,37 +1,45 @@
-"""Notices heat that crosses an end of the region, which the model takes for an insulated edge."""
+"""Notices heat that crosses an end of the region, which the model takes for an insulated edge.
+
+The temperature is flat at an insulated edge. A slope there is a kink to the cosine transform, and
+falls off only as 1 / k² in the modes that diffusion has long emptied.
+"""
 
 import numpy as np
+from scipy import fft
 
-from proxfold.inspection.setup import Setup
+from proxfold.photothermal.physics.plate import Plate
 
+# Modes that have decayed by exp(−12) are empty.
+_DECAY, _FEWEST_MODES = 12, 8
 # The slope at an end, as the share of the warmest rise that it would lose over one thickness.
-_SLOPE_LIMIT = 0.1
+_SLOPE_LIMIT = 0.005
 _SIGNIFICANCE = 5
 
 
-def edge_objection(profile: np.ndarray, setup: Setup, since_pulse_s: float) -> str | None:
-    """Say which end leaks, if one does.
+def open_ends(profiles: np.ndarray, plate: Plate, since_pulse_s: float) -> tuple[bool, bool]:
+    """Tell whether heat crosses the first end, and the last.
 
     Args:
-        profile: The mean rise of all shots in some late frames, (positions,).
-        setup: What was filmed.
-        since_pulse_s: From the end of the pulse to the first of those frames.
+        profiles: Late rises, such as one for each shot, (profiles, positions).
+        plate: What was filmed.
+        since_pulse_s: From the end of the pulse to the first frame that went into them.
     """
-    # Over the length that heat has spread, the rise at an insulated end is an even function.
-    spread_mm = np.sqrt(2 * setup.lateral_diffusivity_mm2_s * max(since_pulse_s, 0))
-    reach = min(int(spread_mm / setup.pixel_mm), len(profile) // 2)
-    if reach < 8:
-        return None
-    x = (np.arange(reach) + 0.5) * setup.pixel_mm / setup.spread_mm
-    design = x[:, None] ** [1, 0, 2, 4]
-    ends = ("left", "right") if setup.stripes == "vertical" else ("top", "bottom")
-    for end, values in zip(ends, (profile[:reach], profile[::-1][:reach]), strict=True):
-        estimator = np.linalg.pinv(design)
-        coefficients = estimator @ values
-        error = np.std(values - design @ coefficients, ddof=4) * np.linalg.norm(estimator[0])
-        if abs(coefficients[0]) > max(_SLOPE_LIMIT * profile.max(), _SIGNIFICANCE * error):
-            return (
-                f"Heat crosses the {end} end of the region, where the model needs cold metal or "
-                f"the plate's own edge. Widen `{setup.across}s`, or keep the light further inside."
-            )
-    return None
+    count = profiles.shape[1]
+    angles = np.pi * np.arange(count) / count
+    finest = np.sqrt(_DECAY / (plate.lateral_diffusivity_mm2_s * max(since_pulse_s, 1e-12)))
+    empty = np.flatnonzero(angles / plate.pixel_mm > finest)
+    if len(empty) < _FEWEST_MODES:
+        return False, False
+    # The modes of a unit slope per pixel at either end.
+    first = np.sqrt(2 / count) * np.cos(angles[empty] / 2) / (2 * np.sin(angles[empty] / 2)) ** 2
+    kinks = np.stack([first, first * (-1) ** empty], axis=1)
+    modes, estimator = fft.dct(profiles, norm="ortho")[:, empty], np.linalg.pinv(kinks)
+    slopes = modes @ estimator.T
+    # A mark or a fixed pattern is no white noise, so the scatter counts where the kink does.
+    scatter = np.sqrt(np.average((modes - slopes @ kinks.T) ** 2, axis=1, weights=first))
+    errors = np.maximum(scatter, 1.1 * np.median(scatter))[:, None] * np.linalg.norm(
+        estimator, axis=1
+    )
+    limit = _SLOPE_LIMIT * profiles.max() * plate.pixel_mm / plate.spread_mm
+    crossed = np.abs(slopes) > np.maximum(limit, _SIGNIFICANCE * errors)
+    return bool(crossed[:, 0].any()), bool(crossed[:, 1].any())

@@ -12,6 +12,7 @@ from scipy import ndimage
 from proxfold.inspection.evidence import Repair
 from proxfold.inspection.repairs import stretches
 from proxfold.inspection.setup import Setup
+from proxfold.photothermal.physics.plate import Plate
 from proxfold.recordings.gaps import bridge, runs
 
 # Modes that have decayed by exp(−12) are gone. Unless that includes all above k = 10 / L, a mark
@@ -72,23 +73,40 @@ class Marks:
         bridge(lines, self.flags, self.setup.widest_gap)
 
 
-def find_marks(profile: np.ndarray, setup: Setup, since_pulse_s: float) -> Marks:
+def smooth_curves(positions: int, plate: Plate, since_pulse_s: float) -> np.ndarray | None:
+    """Return the curves that diffusion allows, (positions, curves); None if they are too sharp."""
+    finest = np.sqrt(_DECAY / (plate.lateral_diffusivity_mm2_s * max(since_pulse_s, 1e-12)))
+    count = int(finest * positions * plate.pixel_mm / np.pi) + 2
+    if finest * plate.spread_mm > _FINEST_KL or count > positions / 4:
+        return None
+    x = (np.arange(positions) + 0.5) / positions
+    # The powers allow for heat that flows out of the region at its edges.
+    return np.column_stack([np.cos(np.pi * np.outer(x, np.arange(count))), x, x**2])
+
+
+def find_marks(
+    profile: np.ndarray,
+    setup: Setup,
+    plate: Plate,
+    since_pulse_s: float,
+    emissivity: np.ndarray | float = 1.0,
+) -> Marks:
     """Compare a profile with the smooth curve that diffusion allows.
 
     Args:
         profile: The mean rise of all shots in some late frames, (positions,).
-        setup: What was filmed.
+        setup: Gives the region.
+        plate: What was filmed.
         since_pulse_s: From the end of the pulse to the first of those frames.
+        emissivity: By which the profile, and so its noise, has been divided.
     """
     flags = np.zeros(len(profile), bool)
-    finest = np.sqrt(_DECAY / (setup.lateral_diffusivity_mm2_s * max(since_pulse_s, 1e-12)))
-    count = int(finest * len(profile) * setup.pixel_mm / np.pi) + 2
-    if finest * setup.spread_mm > _FINEST_KL or count > len(profile) / 4:
+    basis = smooth_curves(len(profile), plate, since_pulse_s)
+    if basis is None:
         return Marks(flags, setup)
-    x = (np.arange(len(profile)) + 0.5) / len(profile)
-    # The powers allow for heat that flows out of the region at its edges.
-    basis = np.column_stack([np.cos(np.pi * np.outer(x, np.arange(count))), x, x**2])
-    noise = np.median(np.abs(np.diff(profile, 2))) / (0.6745 * np.sqrt(6))
+    count = basis.shape[1] - 2
+    noise = np.median(np.abs(np.diff(profile * emissivity, 2))) / (0.6745 * np.sqrt(6))
+    noise /= emissivity
     for _ in range(6):
         smooth = basis @ np.linalg.lstsq(basis[~flags], profile[~flags], rcond=1e-6)[0]
         excess = np.abs(profile - smooth)

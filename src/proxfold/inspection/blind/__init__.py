@@ -1,0 +1,1 @@
+"""Inspects the heated face without knowing the light: covnet calls, and the heat must agree."""
