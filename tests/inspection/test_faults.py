@@ -8,6 +8,7 @@ import pytest
 from proxfold.inspection.demonstration import FIVE_PAIRS, Demonstration
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.setup import Setup
+from proxfold.inspection.surface import Reason
 from tests.inspection.plates import PLATE, SMALL, STRIPES, THERMOGRAMS, filmed, stored
 
 
@@ -117,21 +118,32 @@ def test_a_region_of_interest_keeps_the_positions_of_the_whole_image(clean, tmp_
 
 
 @pytest.mark.parametrize(
-    ("change", "keys", "words"),
+    ("change", "keys", "end", "stripes"),
     [
-        (lambda video: video, {"columns": [0, 240]}, "Heat crosses the right end"),
+        (lambda video: video, {"columns": [0, 240]}, "right", STRIPES[:3]),
         (
             lambda video: video[:, 27] - video[:, :10].mean(axis=1),
-            {"columns": [60, 320], **THERMOGRAMS},
-            "left end",
+            {"columns": [100, 320], **THERMOGRAMS},
+            "left",
+            STRIPES[2:],
         ),
-        (lambda video: video * np.where(np.arange(320) // 35 == 3, 0.95, 1), {}, "has a mark"),
     ],
-    ids=["leak", "leak_in_thermograms", "wide_mark"],
+    ids=["video", "thermograms"],
 )
-def test_what_cannot_be_repaired_is_named(change, keys, words, tmp_path):
-    findings = inspect_plate(*stored(tmp_path, change(filmed()), **keys)).findings
-    assert words in findings.reason
+def test_a_region_through_warm_metal_loses_only_a_margin(change, keys, end, stripes, tmp_path):
+    inspection = inspect_plate(*stored(tmp_path, change(filmed()), **keys))
+    np.testing.assert_allclose(edges_of(inspection), stripes, atol=0.3)
+    findings = inspection.findings
+    margin = findings.not_inspected[findings.not_inspected["reason"] == Reason.MARGIN]
+    assert margin[f"{end}_mm"].item() == pytest.approx(findings.span_mm[end == "right"])
+    assert f"the {end} end" in " ".join(inspection.evidence.notes)
+    assert findings.flaws.empty
+
+
+def test_a_wide_mark_on_the_rear_face_is_named(tmp_path):
+    video = filmed() * np.where(np.arange(320) // 35 == 3, 0.95, 1)
+    findings = inspect_plate(*stored(tmp_path, video)).findings
+    assert "has a mark" in findings.reason
     assert findings.defects.empty
 
 

@@ -13,6 +13,10 @@ from proxfold.inspection.setup import Setup
 from proxfold.inspection.surface import AREA, DEFECT_COLUMNS, Absorption, Reason, Surface
 
 MIN_INSPECTED_SHARE = 0.1
+# These are listed even where a call passes through them.
+_UNSEEN = (Reason.MASKED, Reason.UNREAD, Reason.COOLING)
+# In thicknesses: this near a call, a doubt about another defect is one about its edge.
+_EDGE_DOUBT = 0.1
 
 
 @dataclass(frozen=True)
@@ -80,11 +84,11 @@ def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
     left_mm, top_mm = (setup.origin(axis) * pixel_mm for axis in (setup.across, setup.along))
     flaws = evidence.cooling.flaws if evidence.cooling else pd.DataFrame(columns=FLAW_COLUMNS)
     defects = _whole(surface.defects, height_mm)
-    defects, given_up = within_the_measured(defects, evidence.doubts, shape, setup)
-    called = covered(defects, shape, pixel_mm)
-    doubts = {reason: flags & ~called for reason, flags in surface.doubts.items()}
-    for cause, flags in (*evidence.doubts.items(), (Reason.UNCERTAIN, given_up)):
-        doubts[cause] = doubts.get(cause, False) | flags
+    defects, given_up = within_the_measured(defects, _hidden(surface, evidence), setup)
+    called, doubts = covered(defects, shape, pixel_mm), {Reason.UNCERTAIN: given_up}
+    for cause, flags in (*surface.doubts.items(), *evidence.doubts.items()):
+        doubts[cause] = doubts.get(cause, False) | flags & (~called | (cause in _UNSEEN))
+    doubts[Reason.UNCERTAIN] &= given_up | ~_beside_edges(defects, shape, setup)
     if surface.no_calls:
         doubts = {Reason.NO_RESULT: np.ones(shape, bool)}
     not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
@@ -116,6 +120,24 @@ def _whole(defects: pd.DataFrame, height_mm: float) -> pd.DataFrame:
     defects = defects.reindex(columns=[*DEFECT_COLUMNS, *others])
     defects = defects.astype({name: float for name in DEFECT_COLUMNS if name != "absorbs"})
     return defects.fillna({"top_mm": 0.0, "bottom_mm": height_mm})
+
+
+def _hidden(surface: Surface, evidence: Evidence) -> np.ndarray:
+    """Flag the pixels on which no call can rest."""
+    hidden = np.zeros(evidence.picture.shape, bool)
+    for reason in _UNSEEN if surface.models_open_ends else (*_UNSEEN, Reason.MARGIN):
+        hidden |= evidence.doubts.get(reason, False)
+    return hidden
+
+
+def _beside_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
+    """Flag the calls, with as much of their edges' intervals as lies close by."""
+    reach_mm = _EDGE_DOUBT * setup.spread_mm
+    widened = defects.assign(
+        left_mm=np.fmax(defects["left_low_mm"], defects["left_mm"] - reach_mm),
+        right_mm=np.fmin(defects["right_high_mm"], defects["right_mm"] + reach_mm),
+    )
+    return covered(widened, shape, setup.pixel_mm)
 
 
 def _by_reason(

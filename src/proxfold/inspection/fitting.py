@@ -70,7 +70,7 @@ def fit_setup(video: ReducedVideo, setup: Setup) -> tuple[FittedVideo, list[str]
         if fits and found > max(_LEAST_ANISOTROPY, 1 + 5 * error):
             return fitted, [
                 f"Heat spreads {found:.3g} times as fast along the plate as through it, as in a "
-                "laminate. Too large a pixel_mm looks the same; set `anisotropy` to have it checked."
+                "laminate. Too large a pixel_mm looks the same; set `anisotropy` to check it."
             ]
     return fit_video(video, setup.plate), []
 

@@ -7,24 +7,19 @@ import pandas as pd
 
 from proxfold.inspection.areas import covered
 from proxfold.inspection.setup import Setup
-from proxfold.inspection.surface import Reason
 from proxfold.recordings.gaps import runs
 
 # In thicknesses. Up to this width the rear face is interpolated as well as it could be measured.
-_BRIDGED = {"transmission": 1 / 5, "reflection": 0}
-_HIDING = (Reason.MASKED, Reason.UNREAD, Reason.MARGIN, Reason.COOLING)
+_BRIDGED = {"transmission": 1 / 4, "reflection": 0}
 
 
 def within_the_measured(
-    defects: pd.DataFrame, doubts: dict[Reason, np.ndarray], shape: tuple[int, ...], setup: Setup
+    defects: pd.DataFrame, hidden: np.ndarray, setup: Setup
 ) -> tuple[pd.DataFrame, np.ndarray]:
     """Return the calls, cut back or withdrawn, and flags on all that they have given up."""
-    hidden = np.zeros(shape, bool)
-    for reason in _HIDING:
-        hidden |= doubts.get(reason, False)
     rows = [row for defect in defects.to_dict("records") if (row := _cut(defect, hidden, setup))]
     kept = pd.DataFrame(rows, columns=defects.columns)
-    before, after = (covered(table, shape, setup.pixel_mm) for table in (defects, kept))
+    before, after = (covered(table, hidden.shape, setup.pixel_mm) for table in (defects, kept))
     return kept, before & ~after
 
 

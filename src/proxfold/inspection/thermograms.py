@@ -59,7 +59,9 @@ def measure_thermograms(shots: Shots, setup: Setup) -> Evidence:
             *face.repairs,
             dropped_shots("no heating in them", names[stills.unheated].tolist()),
             dropped_shots("another level or noise", names[stills.strays].tolist()),
-            Repair("shots with an offset on cold metal", np.count_nonzero(offsets), subtracted),
+            Repair(
+                "shots with an offset on cold metal", int(np.count_nonzero(offsets)), subtracted
+            ),
         ],
         doubts=unmeasured(tally, face.marks.flags),
         notes=face.marks.notes + face.notes,
@@ -72,7 +74,8 @@ def _reduced(
     shots: Shots, setup: Setup, reducer: Reducer
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return all shots' names, the sound ones' rise (shots, bands, positions) and their numbers."""
-    pending, names = tracked(shots, len(shots), "Reading thermograms"), []
+    pending = tracked(shots, len(shots), "Reading thermograms")
+    names: list[str] = []
 
     def read(start: int, stop: int) -> np.ndarray:
         chosen = [

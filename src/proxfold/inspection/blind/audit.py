@@ -1,4 +1,4 @@
-"""Holds the network's calls against the heat, adds what it missed, and flags what is unexplained."""
+"""Holds the network's calls against the heat, adds what it missed, and flags the rest."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -140,13 +140,17 @@ def check_course(
 def without_local_faults(course: Course, fit: Fit) -> Course:
     """Distrust the cells that miss far more than most. A wrong set-up misses everywhere."""
     whole, response = replace(course, trusted=None), fit.response(course)
-    signal, left, noise = np.zeros((3, course.modes.shape[2]))
+    sums = []
     for start in range(0, len(course.kept), _BATCH):
         batch = whole.of_shots(np.s_[start : start + _BATCH])
         residual = batch.in_cells(batch.explained(response)[1])
-        signal += np.square(batch.in_cells(batch.signal)).sum(axis=(0, 1))
-        left += np.square(residual).sum(axis=(0, 1))
-        noise += np.square(np.diff(residual, axis=1)).sum(axis=(0, 1)) / 2
+        parts = (batch.in_cells(batch.signal), residual, np.diff(residual, axis=1) / np.sqrt(2))
+        sums.append([np.square(part).sum(axis=1) for part in parts])
+    by_shot = np.concatenate(sums, axis=1)
+    # A flaw shows in every shot that warms it, and a shot that went wrong in itself alone.
+    misses = by_shot[1].sum(axis=1)
+    usual = np.quantile(misses, 1 - _STRAY_SHARE / 2, method="lower")
+    signal, left, noise = by_shot[:, misses <= _OVER_USUAL**2 * usual].sum(axis=1)
     warm = signal > max(1e-3 * signal.max(), 3 * np.median(noise))
     if not warm.any():
         return whole

@@ -22,7 +22,7 @@ class Stills:
     """What is wrong with a series of thermograms.
 
     Attributes:
-        unheated: Flags the shots that are a straight line, as a background or a row of positions is.
+        unheated: Flags the shots that are a straight line, like a background or a header row.
         strays: Flags the shots whose level or noise is far from that of the others.
         offsets: What each shot reads on cold metal, where that is not 0.
     """
