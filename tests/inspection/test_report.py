@@ -16,9 +16,12 @@ import tifffile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from proxfold.inspection.areas import moved, rectangles
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.report.packing import block_for, fair_share, thinned
+from proxfold.inspection.report.uninspected import patches
 from proxfold.inspection.report.writing import write_results
+from proxfold.inspection.surface import AREA
 from tests.inspection.plates import STRIPES, THERMOGRAMS, filmed, stored
 from tests.inspection.reports import figures_in, invented, text_of
 
@@ -125,6 +128,18 @@ def test_masks_and_rows_outside_the_region_are_grey_and_named(run, out):
     assert region["width"] == pytest.approx([0.39])
     assert masks["hovertext"] == ["Not inspected: masked<br>19.50 to 22.10 mm"]
     assert masks["y"] == pytest.approx([0.195])
+
+
+def test_the_rectangles_of_a_round_patch_are_one_row_on_the_page(tmp_path):
+    inspection = invented(tmp_path, defects=0, image=(50, 100), rows=[10, 50])
+    row, column = np.indices((40, 100))
+    disc = np.hypot(row - 20, column - 30) < 10.1
+    areas = moved(rectangles(disc, 0.13), 0, 1.3).assign(reason="masked")
+    findings = dataclasses.replace(inspection.findings, not_inspected=areas)
+    (patch,) = patches(dataclasses.replace(inspection, findings=findings))
+    assert len(areas) > 10
+    assert [patch[edge] / 0.13 for edge in AREA] == pytest.approx([20, 41, 20, 41])
+    assert patch["share"] == disc.mean()
 
 
 def test_results_json_holds_the_numbers_of_the_tables(written, out):

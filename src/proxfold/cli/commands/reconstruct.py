@@ -8,7 +8,10 @@ import typer
 
 # Set apart from 1, which is for input that cannot be used, and 2, for a mistyped command.
 NO_RESULT = 3
-_METHODS = "covnet, the default, makes calls. bista, fista, nonneg_fista and elastic_net do not."
+_METHODS = (
+    "covnet, or known_light if the set-up has `light`, is the default, and makes calls. "
+    "bista, fista, nonneg_fista and elastic_net do not."
+)
 
 
 def reconstruct(

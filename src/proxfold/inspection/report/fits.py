@@ -24,7 +24,8 @@ def fit_figures(inspection: Inspection) -> dict[str, Json]:
     figures = _course(inspection, agreement) if agreement else {}
     for name, table in inspection.findings.tables.items():
         if table.columns[0] == "shot":
-            figures |= {f"{name}-{column}": _by_shot(table, column) for column in table.columns[1:]}
+            stem = name.replace(" ", "-")
+            figures |= {f"{stem}-{column}": _by_shot(table, column) for column in table.columns[1:]}
     return figures
 
 

@@ -10,11 +10,9 @@ from typing import Any
 
 import jinja2
 import numpy as np
-import pandas as pd
 import yaml
 
 from proxfold.inspection.checks.agreement import MISFIT_LIMIT
-from proxfold.inspection.findings import Findings
 from proxfold.inspection.inspection import Inspection
 from proxfold.inspection.report import TEMPLATE
 from proxfold.inspection.report.close_ups import MOST_CLOSE_UPS
@@ -23,6 +21,7 @@ from proxfold.inspection.report.orientation import Orientation
 from proxfold.inspection.report.packing import packed, zipped
 from proxfold.inspection.report.plots import figures_of
 from proxfold.inspection.report.traces import COLOURS
+from proxfold.inspection.report.uninspected import outside_region, patches
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(TEMPLATE),
@@ -33,7 +32,7 @@ _TEMPLATES = jinja2.Environment(
 )
 _TEMPLATES.filters["heading"] = heading
 # A folder of single frames can have half a million files. results.json has each list in full.
-_MOST_HASHES, _MOST_AREAS, _MOST_PLACES = 1000, 60, 40
+_MOST_HASHES, _MOST_AREAS, _MOST_PLACES = 1000, 30, 40
 
 
 def render_page(inspection: Inspection, results: Mapping[str, Any]) -> str:
@@ -47,8 +46,8 @@ def render_page(inspection: Inspection, results: Mapping[str, Any]) -> str:
         evidence=inspection.evidence,
         made=datetime.fromisoformat(results["made"]),
         orientation=Orientation.of(inspection.setup),
-        reasons=_by_reason(inspection.findings),
-        left_out=_left_out(inspection),
+        patches=patches(inspection),
+        left_out=outside_region(inspection),
         drifts=np.quantile(agreement.drifts, [0, 0.5, 1]) if agreement else None,
         misfit_limit=MISFIT_LIMIT,
         setup_text=yaml.safe_dump(
@@ -74,22 +73,3 @@ def _plotly() -> str:
 
 def _for_json(value: np.ndarray | np.generic) -> Any:
     return packed(value) if isinstance(value, np.ndarray) else value.item()
-
-
-def _by_reason(findings: Findings) -> dict[str, float]:
-    """Return the share of the region that each reason has kept from inspection, largest first."""
-    table = findings.not_inspected
-    areas = (table["right_mm"] - table["left_mm"]) * (table["bottom_mm"] - table["top_mm"])
-    shares: pd.Series = areas / (np.ptp(findings.span_mm) * np.ptp(findings.along_mm))
-    return shares.groupby(table["reason"]).sum().sort_values(ascending=False).to_dict()
-
-
-def _left_out(inspection: Inspection) -> list[str]:
-    """Name the rows and columns of the image that lie outside the region."""
-    setup, names = inspection.setup, []
-    for axis, size in zip((setup.along, setup.across), inspection.shots.image_shape, strict=True):
-        first, stop = setup.span(axis) or (0, size)
-        for low, high in ((0, first - 1), (stop, size - 1)):
-            if low <= high:
-                names.append(f"{axis} {low}" if low == high else f"{axis}s {low} to {high}")
-    return names

@@ -68,19 +68,24 @@ def plate_map(inspection: Inspection) -> Json:
                 "text": mark.label,
                 "target": mark.anchor,
                 "color": COLOURS[mark.kind],
+                "is_spot": not crosses,
                 "x": [mark.left_mm, mark.right_mm],
                 "y": [mark.top_mm, mark.bottom_mm],
             }
-            for mark in marks.itertuples()
+            for mark, crosses in zip(
+                marks.itertuples(), crosses_region(marks, inspection), strict=True
+            )
         ],
     }
 
 
 def _called(marks: pd.DataFrame, kind: str) -> Json:
+    red, green, blue = bytes.fromhex(COLOURS[kind][1:])
     marker = {
-        "color": COLOURS[kind],
+        # The boxes of slanting defects overlap, so each lets the other's outline through.
+        "color": f"rgba({red},{green},{blue},0.75)",
         # The outline keeps a defect in sight that is narrower than a pixel of the screen.
-        "line": {"width": 1, "color": COLOURS[kind]},
+        "line": {"width": 1.3, "color": COLOURS[kind]},
         "pattern": {**_HATCHING, "shape": "x" if kind == "flaw" else ""},
     }
     names = [f"{'Flaw' if kind == 'flaw' else 'Defect'} {label}" for label in marks["label"]]

@@ -57,12 +57,14 @@ def figures_of(inspection: Inspection) -> Json:
 
 
 def _curve(signal: Signal, inspection: Inspection, extremes: bool) -> Json:
-    """Return a signal of all rows, over the calls and the stretches where no row was inspected."""
+    """Return a signal of all rows, over the calls and uninspected areas that cross them all."""
     findings = inspection.findings
     data, layout = signal.profile(findings.span_mm, extremes=extremes)
     bottom, top = layout["yaxis"]["range"]
-    marks, unknown = marks_of(findings), findings.not_inspected
-    unknown = unknown[crosses_region(unknown, inspection)]
+    marks, unknown = (
+        table[crosses_region(table, inspection)]
+        for table in (marks_of(findings), findings.not_inspected)
+    )
     areas = [(unknown, COLOURS["not_inspected"]), (marks, marks["kind"].map(COLOURS).tolist())]
     shading = [
         rectangles(table.assign(top_mm=bottom, bottom_mm=top), {"color": colour, "opacity": alpha})

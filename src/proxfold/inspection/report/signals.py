@@ -54,7 +54,7 @@ class Signal:
         Args:
             x: The stretch to show.
             y: The rows to average, unless all of them.
-            extremes: Adds the strongest row at each position, since a mean hides a spot.
+            extremes: Shows the strongest row in place of the interval, since a mean hides a spot.
         """
         rows, columns = self.grid.cells(x, y or self.grid.y)
         edges, neutral = self.grid.cropped(x, self.grid.y).x, self.scale.neutral
@@ -63,7 +63,9 @@ class Signal:
         else:
             values = mean_of_known(self.grid.values[rows, columns])
         bounds = [mean_of_known(bound[rows, columns]) for bound in self.interval or ()]
-        traces = interval_band(bounds[0], bounds[1], edges, neutral) if bounds else []
+        traces = (
+            interval_band(bounds[0], bounds[1], edges, neutral) if bounds and not extremes else []
+        )
         # The axis always shows the thresholds, so that noise far below them looks small.
         shown: list[Any] = [0, *self.levels.values(), values]
         if extremes:
@@ -72,7 +74,8 @@ class Signal:
             line = {"color": COLOURS["strongest"], "width": 0.8}
             traces.append(curve(strongest, edges, "Strongest", neutral, line=line))
         low, high = np.nanmin(np.hstack(shown)), self.top or 1.15 * np.nanmax(np.hstack(shown))
-        margin = 0.04 * (high - low)
+        # The name of a threshold below the neutral value needs room under its line.
+        margin = (0.1 if neutral else 0.04) * (high - low)
         layout = {
             "yaxis": {"title": {"text": self.title}, "range": [low - margin, high + margin]},
             "shapes": [level(at, name, at < neutral) for name, at in self.levels.items()],
@@ -103,7 +106,8 @@ def _absorption(inspection: Inspection) -> Signal | None:
 
 def _pattern(inspection: Inspection) -> Signal | None:
     findings, threshold = inspection.findings, inspection.findings.threshold
-    if not findings.pattern.size:
+    # A method that measures the absorption has that for its pattern.
+    if not findings.pattern.size or findings.absorption:
         return None
     name = "Absorbed heat" if threshold is None else "Probability"
     # Without calls nothing is known to be sound, so nothing has that colour.

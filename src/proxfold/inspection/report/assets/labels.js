@@ -1,10 +1,8 @@
 // Numbers the defects and flaws on the map, so that no number covers another. Lengths are in pixels.
 
 const LINE = 15;
-// A mark that is lower than this is a spot, which may have its number on any side.
-const SPOT = 30;
 
-/** The steps from the top of a mark to its number, nearest first: eight lines up, or two down. */
+/** The steps to a number from the top of its mark, nearest first. Only a spot has it beside or below. */
 const OFFSETS = Array.from({ length: 61 }, (_, step) => 2 * step - 60)
   .flatMap((dx) => [-7.9, -6.9, -5.9, -4.9, -3.9, -2.9, -1.9, -0.9, 0.3, 1.5].map((lines) => ({ dx, dy: lines * LINE })))
   .map(({ dx, dy }) => ({ dx, dy, cost: Math.abs(dx) + (dy < 0 ? -0.6 * dy : 2 + 0.5 * dy) }))
@@ -28,19 +26,21 @@ function placeLabels(marks, view, width, height) {
     box.left > -MARGIN.l &&
     box.right < width + MARGIN.r &&
     box.bottom < height &&
-    !taken.some((other) => overlap(box, other)) &&
-    !boxes.some((other) => overlap(box, other));
+    !taken.some((other) => overlap(box, other));
+  const isClear = (box) => isFree(box) && !boxes.some((other) => overlap(box, other));
   for (const { mark, left, right, top, bottom } of boxes) {
     const [x, half] = [(left + right) / 2, 4 * mark.text.length + 2.5];
     const boxAt = ({ dx, dy }) => ({ left: x + dx - half, right: x + dx + half, top: top + dy - 7.4, bottom: top + dy + 7.4 });
-    const offset = OFFSETS.find((each) => (each.dy < 0 || bottom - top < SPOT) && isFree(boxAt(each)));
+    const middle = { dx: 0, dy: (bottom - top) / 2 };
+    const inside = mark.is_spot && right - left > 2 * half + 6 && bottom - top > LINE + 2 && isFree(boxAt(middle));
+    const offset = inside ? middle : OFFSETS.find((each) => (each.dy < 0 || mark.is_spot) && isClear(boxAt(each)));
     // A number that finds no place appears once the reader zooms in.
     if (!offset) continue;
     taken.push(boxAt(offset));
     annotations.push({
       ...{ text: mark.text, name: mark.target, captureevents: true, borderpad: 0, borderwidth: 0 },
       ...{ xref: "paper", yref: "paper", x: x / width, y: 1 - top / height, ax: offset.dx, ay: offset.dy },
-      ...{ arrowhead: 0, arrowwidth: 0.6, arrowcolor: "#6d7780", bgcolor: "#ffffffd9", font: { color: mark.color } },
+      ...{ arrowhead: 0, arrowwidth: 0.6, arrowcolor: inside ? "transparent" : "#6d7780", bgcolor: "#ffffffe6", font: { color: mark.color } },
     });
   }
   // Later numbers cover earlier lines, so the farthest go first.

@@ -3,7 +3,7 @@
 const MARGIN = { l: 54, r: 14, b: 40 };
 // The text of an A4 page with margins of 20 mm is 642 pixels wide.
 const PRINT_WIDTH = 640;
-const MAP_HEIGHTS = [72, 400];
+const LEAST_MAP_HEIGHT = 72;
 const CONFIG = { displayModeBar: false, doubleClick: false, showTips: false };
 
 const byId = (id) => document.getElementById(id);
@@ -51,13 +51,14 @@ class LinkedPlots {
     const room = (this.printing ? PRINT_WIDTH : byId("plate").parentElement.clientWidth) - MARGIN.l - MARGIN.r;
     // A tall plate narrows all plots, so that its maps keep their shape and the axes still line up.
     const aspect = lengthOf(this.whole.y) / lengthOf(this.whole.x);
-    const width = Math.min(room, MAP_HEIGHTS[1] / Math.min(aspect, 1));
-    const mapHeight = clamp(width * aspect, ...MAP_HEIGHTS);
+    const tallest = this.printing ? 380 : clamp(innerHeight - 330, 320, 640);
+    const width = Math.min(room, tallest / Math.min(aspect, 1));
+    const mapHeight = clamp(width * aspect, LEAST_MAP_HEIGHT, tallest);
     for (const [id, { data, layout, is_map, height, marks }] of Object.entries(this.figures)) {
       const inner = is_map ? mapHeight : height;
       const labels = placeLabels(marks ?? [], view, width, inner);
       const top = Math.max(layout.margin.t, labels.above);
-      const fixedrange = !is_map || mapHeight === MAP_HEIGHTS[0];
+      const fixedrange = !is_map || mapHeight === LEAST_MAP_HEIGHT;
       const sized = {
         ...layout,
         ...touchMode(),
