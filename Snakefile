@@ -1,36 +1,33 @@
-"""Every figure and table of the LBISTA paper and the LEFISTA poster."""
+"""Every figure and table of the LBISTA paper and the LEFISTA poster, and of your own problems."""
 
 from snakemake.utils import min_version
 
-min_version("9.10")
-
-
-configfile: "config.yaml"
+min_version("9.27")
 
 
 report: "workflow/report/front_page.rst"
 
 
 include: "workflow/rules/common.smk"
-include: "workflow/rules/job.smk"
-include: "workflow/rules/gaussian.smk"
-include: "workflow/rules/photothermal.smk"
-include: "workflow/rules/covnet.smk"
-include: "workflow/rules/images.smk"
-include: "workflow/rules/recordings.smk"
-include: "workflow/rules/report.smk"
+include: "workflow/rules/tracking.smk"
 
 
-rule all:
-    default_target: True
-    input:
-        publisher.files(*plans),
+# Each experiment is a file of rules, one of which is a target with the experiment's name.
+EXPERIMENTS = [
+    "gaussian",
+    "photothermal",
+    "covnet",
+    "images",
+    "recordings",
+]
+
+for experiment in EXPERIMENTS:
+
+    include: f"workflow/rules/{experiment}.smk"
 
 
-for experiment in plans:
+include: "workflow/rules/overall.smk"
 
-    rule:
-        name:
-            experiment
-        input:
-            publisher.files(experiment),
+
+# This stays last: it gives every rule above its fingerprint.
+track_rules()

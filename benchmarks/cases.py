@@ -7,9 +7,9 @@ import numpy as np
 from proxfold.base.settings import read_yaml
 from proxfold.base.streams import stream
 from proxfold.paper.config import load_config
-from proxfold.paper.gaussian.plan import problem_of
+from proxfold.paper.gaussian.recipes import problem_of
 from proxfold.paper.photothermal.config import Network
-from proxfold.paper.photothermal.jobs import paper_bista, recipe_of
+from proxfold.paper.photothermal.recipes import paper_bista, recipe_of
 from proxfold.photothermal.physics.heat import blur_gains
 from proxfold.photothermal.simulation.experiment import film_specimen
 from proxfold.photothermal.simulation.specimen import Specimen

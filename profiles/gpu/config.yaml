@@ -1,11 +1,3 @@
-# Trains on this machine's GPUs, one job to a device. With more than one, add `--resources gpu=N`.
-resources:
-  gpu: 1
+# Trains on this machine's GPUs, one job at a time. With N GPUs, add `--resources gpu=N`.
 set-resources:
-  train_covnet_case: { gpu: 1 }
-  train_covnet_gaussian: { gpu: 1 }
-  train_covnet_plates: { gpu: 1 }
-  train_denoiser: { gpu: 1 }
-  train_gaussian: { gpu: 1 }
-  train_lbista: { gpu: 1 }
-  train_lefista: { gpu: 1 }
+  training: { gpu: 1 } # `training` stands for every rule whose name starts with train_.

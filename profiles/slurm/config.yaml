@@ -8,12 +8,6 @@ retries: 2
 # sacct, the plugin's default, hangs on a cluster without accounting.
 slurm-status-command: squeue
 # default-resources: { slurm_account: NAME, slurm_partition: NAME }
-# Delete this block to train on CPUs.
+# `training` stands for every rule whose name starts with train_. Without GPUs, set gpu to 0.
 set-resources:
-  train_covnet_case: { gpu: 1 }
-  train_covnet_gaussian: { gpu: 1 }
-  train_covnet_plates: { gpu: 1 }
-  train_denoiser: { gpu: 1 }
-  train_gaussian: { gpu: 1 }
-  train_lbista: { gpu: 1 }
-  train_lefista: { gpu: 1 }
+  training: { gpu: 1 }

@@ -47,8 +47,8 @@ def test_the_band_follows_the_gains_and_the_noise(structured):
 
 def test_the_test_sets_survive_the_disk(small, tmp_path):
     settings = SetsToDraw(name="small", problem=small, sets=3, seed=1)
-    Sets.draw(settings).save(tmp_path)
-    sets, sampler = Sets.load(tmp_path), Sampler(small)
+    Sets.draw(settings).save(tmp_path / "sets.npz")
+    sets, sampler = Sets.load(tmp_path / "sets.npz"), Sampler(small)
     truths = iter([sampler.signal(draw.pattern, draw.light) for draw in sets])
     (signal, _), _ = sets.score("half", [1], lambda _: [next(truths) / 2])
     np.testing.assert_allclose(signal.rows()["nmse_db"], 10 * np.log10(0.25))

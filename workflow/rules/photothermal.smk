@@ -1,143 +1,446 @@
-# Case 2 of the LBISTA paper, and its specimen. proxfold.paper.photothermal.plan declares the jobs.
+# Case 2 of the LBISTA paper, under structured and under uniform light, and the paper's specimen.
+
+from proxfold.paper.photothermal import recipes as photothermal
+
+photothermal_networks = lambda w: photothermal.networks(config_of(w), w.problem)
+photothermal_scores = outputs_under(
+    "results/{run}/photothermal/{problem}/scores", problem=["structured", "uniform"]
+)
+# Figure 9 studies tied networks, and Figure 10 untied ones.
+study_panels = lambda w: photothermal.panels(config_of(w), tied=w.study == "fig09")
+specimen_scores = each(
+    "results/{run}/photothermal/specimen/scores/{part}", part=["solvers", "networks", "fig09", "fig10"]
+)
 
 
-localrules:
-    generate_test_sets,
-    get_specimens,
-    tabulate_parameters,
-    judge_photothermal,
-    draw_setup,
-    draw_convolution_case,
-    draw_thermograms,
-    draw_faces,
-    draw_specimen,
-    draw_study,
-    draw_baselines,
+wildcard_constraints:
+    study="fig09|fig10",
 
 
-use rule job as generate_test_sets with:
+rule photothermal:
+    """Case 2 of the LBISTA paper, and its specimen: Figures 1 and 5 to 10, and Table I."""
+    input:
+        figures("lbista_fig01", *expand("lbista_fig{n:02}", n=range(5, 11)), "lbista_baselines"),
+        tables("nmse_photothermal", "claims_photothermal", "specimen", "lbista_table1", "authors"),
+
+
+rule generate_test_sets:
+    """Draw the test sets of one photothermal problem."""
+    output:
+        sets="results/{run}/photothermal/{problem}/sets.npz",
+    log:
+        "results/{run}/logs/generate_test_sets/{problem}.log",
     wildcard_constraints:
-        script="generate_test_sets",
+        problem="structured|uniform",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        sets=lambda w: photothermal.test_sets(config_of(w), w.problem),
+    script:
+        "../scripts/generate_test_sets.py"
 
 
-use rule job as train_lbista with:
+rule train_lbista:
+    """Train one unfolded network on fresh draws of a photothermal problem."""
+    output:
+        model="results/{run}/photothermal/{problem}/networks/{network}/model.npz",
+        history="results/{run}/photothermal/{problem}/networks/{network}/history.csv",
+    log:
+        "results/{run}/logs/train_lbista/{problem}-{network}.log",
     wildcard_constraints:
-        script="train_lbista",
+        problem="structured|uniform",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=30,
+    params:
+        recipe=lambda w: photothermal_networks(w)[w.network],
+    script:
+        "../scripts/train_lbista.py"
 
 
-use rule job as score_networks with:
+rule score_networks:
+    """Score a problem's networks, layer by layer."""
+    input:
+        sets="results/{run}/photothermal/{problem}/sets.npz",
+        models=each("results/{run}/photothermal/{problem}/networks/{network}/model.npz", network=photothermal_networks),
+    output:
+        scores=directory("results/{run}/photothermal/{problem}/scores/networks"),
+    log:
+        "results/{run}/logs/score_networks/{problem}.log",
     wildcard_constraints:
-        script="score_networks",
+        problem="structured|uniform",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=10,
+    script:
+        "../scripts/score_networks.py"
 
 
-use rule job as solve_test_sets with:
+rule solve_as_paper:
+    """Score BISTA with the settings of Table I."""
+    input:
+        sets="results/{run}/photothermal/{problem}/sets.npz",
+    output:
+        scores=directory("results/{run}/photothermal/{problem}/scores/bista"),
+    log:
+        "results/{run}/logs/solve_as_paper/{problem}.log",
     wildcard_constraints:
-        script="solve_test_sets",
+        problem="structured|uniform",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=20,
+    params:
+        solvers=lambda w: photothermal.solvers(config_of(w), w.problem, tuned=False),
+    script:
+        "../scripts/solve_test_sets.py"
 
 
-use rule job as get_specimens with:
+rule solve_tuned:
+    """Tune BISTA and non-negative FISTA on validation data, and score them."""
+    input:
+        sets="results/{run}/photothermal/{problem}/sets.npz",
+    output:
+        scores=directory("results/{run}/photothermal/{problem}/scores/tuned_solvers"),
+    log:
+        "results/{run}/logs/solve_tuned/{problem}.log",
     wildcard_constraints:
-        script="get_specimens",
+        problem="structured|uniform",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=20,
+    params:
+        solvers=lambda w: photothermal.solvers(config_of(w), w.problem, tuned=True),
+    script:
+        "../scripts/solve_test_sets.py"
+
+
+rule tabulate_photothermal:
+    """List every method's NMSE on both photothermal problems."""
+    input:
+        parts=photothermal_scores,
+    output:
+        table=table("nmse_photothermal"),
+    log:
+        "results/{run}/logs/tabulate_photothermal.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        name="nmse",
+    script:
+        "../scripts/join_tables.py"
+
+
+rule get_specimens:
+    """Simulate the specimen's maximum thermograms, or take the user's own."""
+    input:
+        own=lambda w: config_of(w).photothermal.thermograms or [],
+    output:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+    log:
+        "results/{run}/logs/get_specimens.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        filming=lambda w: photothermal.specimens(config_of(w)),
+    script:
+        "../scripts/get_specimens.py"
 
 
-use rule job as solve_specimens with:
-    wildcard_constraints:
-        script="solve_specimens",
+rule solve_specimens:
+    """Run the classical solvers on the specimens."""
+    input:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+    output:
+        scores=directory("results/{run}/photothermal/specimen/scores/solvers"),
+    log:
+        "results/{run}/logs/solve_specimens.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=20,
+    params:
+        solvers=lambda w: photothermal.specimen_solvers(config_of(w)),
+    script:
+        "../scripts/solve_specimens.py"
 
 
-use rule job as apply_networks with:
-    wildcard_constraints:
-        script="apply_networks",
+rule apply_networks:
+    """Run the networks of Figure 5 on the specimens."""
+    input:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+        models=each(
+            "results/{run}/photothermal/structured/networks/{network}/model.npz",
+            network=[label.method for label in photothermal.FIGURE_8],
+        ),
+    output:
+        scores=directory("results/{run}/photothermal/specimen/scores/networks"),
+    log:
+        "results/{run}/logs/apply_networks.log",
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=2000,
         runtime=10,
+    params:
+        labels=photothermal.FIGURE_8,
+    script:
+        "../scripts/apply_networks.py"
 
 
-use rule job as tabulate_parameters with:
-    wildcard_constraints:
-        script="tabulate_parameters",
+rule train_panel:
+    """Train the network of one panel of Figure 9 or 10, by Algorithm 4."""
+    output:
+        model="results/{run}/photothermal/{study}/{panel}/model.npz",
+        history="results/{run}/photothermal/{study}/{panel}/history.csv",
+    log:
+        "results/{run}/logs/train_panel/{study}-{panel}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=30,
+    params:
+        recipe=lambda w: study_panels(w)[w.panel][1],
+    script:
+        "../scripts/train_lbista.py"
+
+
+rule apply_panels:
+    """Run the networks of Figure 9 or 10 on the specimens."""
+    input:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+        models=each("results/{run}/photothermal/{study}/{panel}/model.npz", panel=study_panels),
+    output:
+        scores=directory("results/{run}/photothermal/specimen/scores/{study}"),
+    log:
+        "results/{run}/logs/apply_panels/{study}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        labels=lambda w: [label for label, _ in study_panels(w).values()],
+    script:
+        "../scripts/apply_networks.py"
+
+
+rule tabulate_specimens:
+    """List the scores of Figures 8 to 10."""
+    input:
+        parts=specimen_scores,
+    output:
+        table=table("specimen"),
+    log:
+        "results/{run}/logs/tabulate_specimens.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=5,
+    params:
+        name="specimen",
+    script:
+        "../scripts/join_tables.py"
 
 
-use rule job as judge_photothermal with:
-    wildcard_constraints:
-        script="judge_photothermal",
+rule tabulate_parameters:
+    """Write Table I from the recipes that are really run."""
+    output:
+        table=table("lbista_table1"),
+    log:
+        "results/{run}/logs/tabulate_parameters.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=500,
         runtime=5,
+    params:
+        recipes=lambda w: photothermal.table_one_columns(config_of(w)),
+    script:
+        "../scripts/tabulate_parameters.py"
 
 
-use rule job as draw_setup with:
-    wildcard_constraints:
-        script="draw_setup",
+rule judge_photothermal:
+    """Judge the paper's claims on case 2, and compare with its authors' networks."""
+    input:
+        scores=photothermal_scores,
+        specimen=specimen_scores,
+    output:
+        claims=table("claims_photothermal"),
+        authors=table("authors"),
+    log:
+        "results/{run}/logs/judge_photothermal.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    script:
+        "../scripts/judge_photothermal.py"
+
+
+rule draw_setup:
+    """Draw Figure 1: the specimen under the laser array."""
+    output:
+        figure=figure("lbista_fig01"),
+    log:
+        "results/{run}/logs/draw_setup.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        plate=lambda w: config_of(w).photothermal.plate,
+        specimen=lambda w: config_of(w).photothermal.specimen,
+        style=figure_style,
+    script:
+        "../scripts/draw_setup.py"
 
 
-use rule job as draw_convolution_case with:
-    wildcard_constraints:
-        script="draw_convolution_case",
+rule draw_convolution_case:
+    """Draw Figure 5: case 2, its reconstructions and their NMSE."""
+    input:
+        sets="results/{run}/photothermal/structured/sets.npz",
+        scores=each("results/{run}/photothermal/structured/scores/{part}", part=["networks", "bista"]),
+    output:
+        figure=figure("lbista_fig05"),
+    log:
+        "results/{run}/logs/draw_convolution_case.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        style=figure_style,
+    script:
+        "../scripts/draw_convolution_case.py"
 
 
-use rule job as draw_thermograms with:
-    wildcard_constraints:
-        script="draw_thermograms",
+rule draw_thermograms:
+    """Draw Figure 6: the specimen's maximum thermograms."""
+    input:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+    output:
+        figure=figure("lbista_fig06"),
+    log:
+        "results/{run}/logs/draw_thermograms.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        style=figure_style,
+    script:
+        "../scripts/draw_thermograms.py"
 
 
-use rule job as draw_faces with:
-    wildcard_constraints:
-        script="draw_faces",
+rule draw_faces:
+    """Draw Figure 7: the specimen's two faces."""
+    output:
+        figure=figure("lbista_fig07"),
+    log:
+        "results/{run}/logs/draw_faces.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        plate=lambda w: config_of(w).photothermal.plate,
+        specimen=lambda w: config_of(w).photothermal.specimen,
+        style=figure_style,
+    script:
+        "../scripts/draw_faces.py"
 
 
-use rule job as draw_specimen with:
-    wildcard_constraints:
-        script="draw_specimen",
+rule draw_specimen:
+    """Draw Figure 8: BISTA against LBISTA on the specimen, and the tuned solvers."""
+    input:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+        scores=each("results/{run}/photothermal/specimen/scores/{part}", part=["solvers", "networks"]),
+    output:
+        figure=figure("lbista_fig08"),
+    log:
+        "results/{run}/logs/draw_specimen.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        style=figure_style,
+    script:
+        "../scripts/draw_specimen.py"
 
 
-use rule job as draw_study with:
-    wildcard_constraints:
-        script="draw_study",
+rule draw_study:
+    """Draw Figure 9 or 10: one trained network in each panel."""
+    input:
+        specimens="results/{run}/photothermal/specimen/thermograms.npz",
+        scores="results/{run}/photothermal/specimen/scores/{study}",
+    output:
+        figure=figure("lbista_{study}"),
+    log:
+        "results/{run}/logs/draw_study/{study}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        style=figure_style,
+    script:
+        "../scripts/draw_study.py"
 
 
-use rule job as draw_baselines with:
-    wildcard_constraints:
-        script="draw_baselines",
+rule draw_baselines:
+    """Draw every method's NMSE against its steps, on both problems."""
+    input:
+        scores=photothermal_scores,
+    output:
+        figure=figure("lbista_baselines"),
+    log:
+        "results/{run}/logs/draw_baselines.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
     resources:
         mem_mb=1000,
         runtime=5,
+    params:
+        style=figure_style,
+    script:
+        "../scripts/draw_baselines.py"

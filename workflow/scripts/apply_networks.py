@@ -1,16 +1,17 @@
 """Run trained networks on the specimens, and score their patterns."""
 
-import proxfold.paper.jobs.lean_keras  # noqa: F401
-from proxfold.paper.jobs.running import Task, run
-from proxfold.paper.photothermal.settings import Labels
+from collections.abc import Sequence
+
+from proxfold.paper.jobs.running import Job, run
+from proxfold.paper.photothermal.settings import Label
 from proxfold.paper.photothermal.specimens import Specimens
 from proxfold.photothermal.lbista import Lbista
 
 
-def main(task: Task[Labels]) -> None:
-    networks = (Lbista.load(folder / "model.npz").pattern for folder in task.paths["models"])
-    methods = zip(task.settings.labels, networks, strict=True)
-    Specimens.load(task.input("specimens")).score(methods, task.out)
+def main(job: Job, labels: Sequence[Label]) -> None:
+    networks = (Lbista.load(model).pattern for model in job.input.models)
+    methods = zip(labels, networks, strict=True)
+    Specimens.load(job.input.specimens).score(methods, job.output.scores)
 
 
-run(snakemake, Labels, main)
+run(snakemake, main)

@@ -2,19 +2,18 @@
 
 import pandas as pd
 
-from proxfold.base.settings import Settings
 from proxfold.paper.gaussian.gain import untied_gain
-from proxfold.paper.gaussian.sets import Sets
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.nmse import read_all
+from proxfold.paper.tables import save_table
 
 
-def main(task: Task[Settings]) -> None:
+def main(job: Job, sizes: list[int]) -> None:
     rows = [
-        untied_gain(Sets.load(sets).settings.problem.block_size, read_all([scores], "sets"))
-        for sets, scores in zip(task.paths["sets"], task.paths["scores"], strict=True)
+        untied_gain(size, read_all([scores], "sets"))
+        for size, scores in zip(sizes, job.input.scores, strict=True)
     ]
-    pd.DataFrame(rows).to_csv(task.out / "untied_gain.csv", index=False, float_format="%.2f")
+    save_table(pd.DataFrame(rows), job.output.gain, float_format="%.2f")
 
 
-run(snakemake, Settings, main)
+run(snakemake, main)

@@ -2,17 +2,18 @@
 
 import pandas as pd
 
-from proxfold.paper import style
+from proxfold.paper.figure_settings import Style
 from proxfold.paper.images.labels import LOOKS
-from proxfold.paper.jobs.plan import Drawing
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
+from proxfold.paper.style import new_figure, save_figure, use_style
 
 
-def main(task: Task[Drawing]) -> None:
+def main(job: Job, style: Style) -> None:
     """Depth is drawn as a gain over the shallowest network, since the rates lie far apart."""
-    depths = pd.read_csv(task.input("tables") / "image_depth.csv")
-    curves = pd.read_csv(task.input("tables") / "curves.csv").sort_values("seconds")
-    figure, panels = style.new_figure("ab", 3.1, width_ratios=[1, 1.7])
+    use_style(style)
+    depths = pd.read_csv(job.input.depth)
+    curves = pd.read_csv(job.input.curves).sort_values("seconds")
+    figure, panels = new_figure("ab", 3.1, width_ratios=[1, 1.7])
     depth, time = panels["a"], panels["b"]
     for rate, rows in depths.groupby("rate"):
         first = rows.psnr_db.iloc[0]
@@ -33,7 +34,7 @@ def main(task: Task[Drawing]) -> None:
     time.set_title(f"(b) All methods at rate {curves.rate.iloc[0]}")
     time.legend(loc="center left", bbox_to_anchor=(1, 0.5))
     note = f"Means over {curves.images.iloc[0]}. Large dots in (b) are the settings of the table."
-    style.save_figure(figure, task.out, task.settings.preset, note)
+    save_figure(figure, job.output.figure, style, note)
 
 
-run(snakemake, Drawing, main)
+run(snakemake, main)

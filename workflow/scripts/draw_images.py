@@ -5,24 +5,25 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from proxfold.paper import style
+from proxfold.paper.figure_settings import Style
 from proxfold.paper.images.labels import LOOKS
-from proxfold.paper.jobs.plan import Drawing
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
+from proxfold.paper.style import ORANGE, new_figure, save_figure, use_style
 
 ROWS = ("original", "sara", "lefista", "ampnet")
 
 
-def main(task: Task[Drawing]) -> None:
+def main(job: Job, style: Style) -> None:
     """Each photograph takes two columns: its middle square, and a crop where four blocks meet."""
-    images = np.load(task.input("scores") / "images.npz")
+    use_style(style)
+    images = np.load(job.input.recovered)
     rate, block = float(images["rate"]), int(images["block"])
-    scores = pd.read_csv(task.input("scores") / "scores.csv")
+    scores = pd.read_csv(job.input.scores)
     scores = scores[(scores.rate == rate) & (scores.purpose == "table")]
     names, psnr = scores.image.unique(), scores.set_index(["method", "image"]).psnr_db
     letters = np.array([chr(ord("A") + i) for i in range(2 * len(ROWS) * len(names))])
     letters = letters.reshape(len(ROWS), len(names), 2)
-    figure, panels = style.new_figure(";".join("".join(row.ravel()) for row in letters), 5.6)
+    figure, panels = new_figure(";".join("".join(row.ravel()) for row in letters), 5.6)
     for method, row in zip(ROWS, letters, strict=True):
         for name, (whole, part) in zip(names, row, strict=True):
             _show(panels[whole], panels[part], images[f"{method} {name}"], block)
@@ -33,7 +34,7 @@ def main(task: Task[Drawing]) -> None:
         f"Rate {rate}, blocks of {block} × {block}. Four blocks meet in the middle of each crop. "
         "Photographs by Lav Varshney (CC0), Stefan van der Walt (CC0) and SpaceX (public domain)."
     )
-    style.save_figure(figure, task.out, task.settings.preset, note)
+    save_figure(figure, job.output.figure, style, note)
 
 
 def _show(whole: Axes, part: Axes, image: np.ndarray, block: int) -> None:
@@ -45,7 +46,7 @@ def _show(whole: Axes, part: Axes, image: np.ndarray, block: int) -> None:
         left, top = centre - side / 2 - 0.5
         axes.set(xlim=(left, left + side), ylim=(top + side, top), xticks=[], yticks=[])
         axes.spines[:].set_visible(False)
-    whole.add_patch(Rectangle((left, top), side, side, fill=False, color=style.ORANGE, lw=0.8))
+    whole.add_patch(Rectangle((left, top), side, side, fill=False, color=ORANGE, lw=0.8))
 
 
-run(snakemake, Drawing, main)
+run(snakemake, main)

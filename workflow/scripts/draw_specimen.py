@@ -1,16 +1,17 @@
 """Draw Figure 8: BISTA against LBISTA on the specimen, and the tuned baselines."""
 
-from proxfold.paper.jobs.plan import Drawing
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.figure_settings import Style
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.photothermal.specimen_figures import methods_figure, read_patterns, scores_note
 from proxfold.paper.photothermal.specimens import Specimens
-from proxfold.paper.style import save_figure
+from proxfold.paper.style import save_figure, use_style
 
 
-def main(task: Task[Drawing]) -> None:
-    specimens = Specimens.load(task.input("specimens"))
-    figure = methods_figure(specimens, read_patterns(task.paths["scores"]))
-    save_figure(figure, task.out, task.settings.preset, scores_note(specimens))
+def main(job: Job, style: Style) -> None:
+    use_style(style)
+    specimens = Specimens.load(job.input.specimens)
+    figure = methods_figure(specimens, read_patterns(job.input.scores))
+    save_figure(figure, job.output.figure, style, scores_note(specimens))
 
 
-run(snakemake, Drawing, main)
+run(snakemake, main)

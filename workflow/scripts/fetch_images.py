@@ -4,17 +4,15 @@ import shutil
 from pathlib import Path
 
 from proxfold.paper.images.downloads import HOME, fetch, read_manifest
-from proxfold.paper.images.trials import Fetching
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 
 
-def main(task: Task[Fetching]) -> None:
+def main(job: Job, folder: Path | None) -> None:
     """Later jobs read the copies, which an edit under ``data`` cannot change."""
-    folder = Path(task.settings.folder) if task.settings.folder else None
-    for entry in read_manifest(task.input("manifest")):
-        copy = task.out / entry.file
-        copy.parent.mkdir(exist_ok=True)
+    for entry in read_manifest(job.input.manifest):
+        copy = job.output.images / entry.file
+        copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(fetch(entry, HOME, folder), copy)
 
 
-run(snakemake, Fetching, main)
+run(snakemake, main)

@@ -2,11 +2,11 @@
 
 from proxfold.paper.gaussian.sets import Sets
 from proxfold.paper.gaussian.settings import SetsToDraw
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 
 
-def main(task: Task[SetsToDraw]) -> None:
-    Sets.draw(task.settings).save(task.out)
+def main(job: Job, sets: SetsToDraw) -> None:
+    Sets.draw(sets).save(job.output.sets)
 
 
-run(snakemake, SetsToDraw, main)
+run(snakemake, main)

@@ -1,12 +1,12 @@
 """Draw the test sets of one photothermal problem."""
 
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.photothermal.sets import Sets
 from proxfold.paper.photothermal.settings import SetsToDraw
 
 
-def main(task: Task[SetsToDraw]) -> None:
-    Sets.draw(task.settings).save(task.out)
+def main(job: Job, sets: SetsToDraw) -> None:
+    Sets.draw(sets).save(job.output.sets)
 
 
-run(snakemake, SetsToDraw, main)
+run(snakemake, main)

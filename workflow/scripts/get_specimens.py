@@ -1,15 +1,15 @@
 """Simulate the specimen's maximum thermograms, or take the user's own."""
 
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.photothermal.settings import SpecimensToFilm
 from proxfold.paper.photothermal.specimens import Specimens
 
 
-def main(task: Task[SpecimensToFilm]) -> None:
-    if "file" in task.paths:
-        Specimens.read(task.settings, task.input("file")).save(task.out)
+def main(job: Job, filming: SpecimensToFilm) -> None:
+    if job.input.own:
+        Specimens.read(filming, job.input.own).save(job.output.specimens)
     else:
-        Specimens.film(task.settings).save(task.out)
+        Specimens.film(filming).save(job.output.specimens)
 
 
-run(snakemake, SpecimensToFilm, main)
+run(snakemake, main)

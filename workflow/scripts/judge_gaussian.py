@@ -1,20 +1,22 @@
 """Judge the paper's claims on case 1."""
 
-from proxfold.base.settings import Settings
-from proxfold.paper.claims import write_claims
+import pandas as pd
+
+from proxfold.paper.claims import claims_table
 from proxfold.paper.gaussian.claims import gain_claims, nmse_claims, speed_claim
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.nmse import read_all
+from proxfold.paper.tables import save_table
 
 
-def main(task: Task[Settings]) -> None:
-    scores = task.paths["scores"]
+def main(job: Job) -> None:
+    scores = job.input.scores
     claims = [
         *nmse_claims(read_all(scores, "sets"), read_all(scores, "curves")),
-        speed_claim(read_all(task.paths["times"], "times")),
-        *gain_claims(read_all(task.paths["gain"], "untied_gain")),
+        speed_claim(pd.read_csv(job.input.times)),
+        *gain_claims(pd.read_csv(job.input.gain)),
     ]
-    write_claims(claims, task.out)
+    save_table(claims_table(claims), job.output.claims)
 
 
-run(snakemake, Settings, main)
+run(snakemake, main)

@@ -1,19 +1,18 @@
 """Judge the paper's claims on case 2 and the specimen, and compare with its authors' networks."""
 
-from proxfold.base.settings import Settings
-from proxfold.paper.claims import write_claims
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.claims import claims_table
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.nmse import read_all
 from proxfold.paper.photothermal.authors import against_authors
 from proxfold.paper.photothermal.claims import convolution_claims, specimen_claims
+from proxfold.paper.tables import save_table
 
 
-def main(task: Task[Settings]) -> None:
-    scores, specimen = task.paths["scores"], read_all(task.paths["specimen"], "specimen")
-    write_claims(
-        [*convolution_claims(read_all(scores, "sets")), *specimen_claims(specimen)], task.out
-    )
-    against_authors(read_all(scores, "nmse")).to_csv(task.out / "authors.csv", index=False)
+def main(job: Job) -> None:
+    scores, specimen = job.input.scores, read_all(job.input.specimen, "specimen")
+    claims = [*convolution_claims(read_all(scores, "sets")), *specimen_claims(specimen)]
+    save_table(claims_table(claims), job.output.claims)
+    save_table(against_authors(read_all(scores, "nmse")), job.output.authors)
 
 
-run(snakemake, Settings, main)
+run(snakemake, main)

@@ -1,22 +1,25 @@
 """List every job behind the figures and tables, with what made it and what it cost."""
 
-import json
+from pathlib import Path
 
 import pandas as pd
 
-from proxfold.base.settings import Settings
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.fingerprint import read_record
+from proxfold.paper.jobs.running import Job, run
+from proxfold.paper.tables import save_table
 
-COLUMNS = ["rule", "job", "commit", "device", "cpu_s", "peak_memory_mb", "python", "versions"]
+NAMES = ["run", "rule", "job", "digest"]
+COLUMNS = ["commit", "device", "cpu_s", "peak_memory_mb", "python", "versions"]
 
 
-def main(task: Task[Settings]) -> None:
+def main(job: Job, records: list[Path]) -> None:
     rows = []
-    for folder in sorted(set(task.paths["jobs"])):
-        record = json.loads((folder / "job.json").read_text())
-        versions = " ".join(f"{name}={number}" for name, number in record["versions"].items())
-        rows.append(record | {"rule": folder.parent.name, "job": folder.name, "versions": versions})
-    pd.DataFrame(rows)[COLUMNS].to_csv(task.out / "record.csv", index=False)
+    for path in records:
+        if record := read_record(path):
+            versions = " ".join(f"{name}={number}" for name, number in record["versions"].items())
+            names = {"run": "/".join(path.parts[1:-3]), "rule": path.parent.name, "job": path.stem}
+            rows.append(record | names | {"versions": versions})
+    save_table(pd.DataFrame(rows, columns=[*NAMES, *COLUMNS]), job.output.table)
 
 
-run(snakemake, Settings, main)
+run(snakemake, main)

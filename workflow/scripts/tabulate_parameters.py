@@ -1,12 +1,13 @@
 """Write Table I from the recipes that are really run."""
 
-from proxfold.paper.jobs.running import Task, run
-from proxfold.paper.photothermal.settings import TableOne
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.photothermal.table_one import table_one
+from proxfold.paper.tables import save_table
+from proxfold.photothermal.recipe import Recipe
 
 
-def main(task: Task[TableOne]) -> None:
-    table_one(dict(task.settings.recipes)).to_csv(task.out / "lbista_table1.csv", index=False)
+def main(job: Job, recipes: dict[str, Recipe]) -> None:
+    save_table(table_one(recipes), job.output.table)
 
 
-run(snakemake, TableOne, main)
+run(snakemake, main)

@@ -1,21 +1,19 @@
 """Train a covariance network for one photothermal problem, and score it layer by layer."""
 
-import pandas as pd
-
-import proxfold.paper.jobs.lean_keras  # noqa: F401
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.history import save_history
+from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.nmse import Errors, write_nmse
 from proxfold.paper.photothermal.sets import Sets
 from proxfold.photothermal.covnet.case import CaseCovnet
 from proxfold.photothermal.covnet.recipe import CaseRecipe
 
 
-def main(task: Task[CaseRecipe]) -> None:
-    covnet, scene = CaseCovnet(task.settings), task.settings.problem.scene
-    pd.DataFrame(covnet.train(task.checkpoint)).to_csv(task.out / "history.csv", index=False)
-    covnet.file().save(task.out / "model.npz")
+def main(job: Job, recipe: CaseRecipe) -> None:
+    covnet, scene = CaseCovnet(recipe), recipe.problem.scene
+    save_history(covnet.train(job.checkpoint), job.output.history)
+    covnet.file().save(job.output.model)
 
-    sets = Sets.load(task.input("sets"))
+    sets = Sets.load(job.input.sets)
     errors = ((covnet.probabilities(sets.modes) - sets.patterns) ** 2).sum(axis=-1)
     layers = range(1, len(errors) + 1)
     results = [Errors("covnet", "pattern", layers, errors, sets.patterns.sum(axis=-1))]
@@ -26,7 +24,7 @@ def main(task: Task[CaseRecipe]) -> None:
         results.insert(
             0, Errors("covnet", "signal", layers, (black - sound) ** 2 * errors, energies)
         )
-    write_nmse(task.out, sets.settings.name, results)
+    write_nmse(job.output.scores, sets.settings.name, results)
 
 
-run(snakemake, CaseRecipe, main)
+run(snakemake, main)

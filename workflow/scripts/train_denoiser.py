@@ -3,15 +3,12 @@
 from proxfold.compressive.ampnet.training import train_denoiser
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.paper.images.reading import read_training
-from proxfold.paper.images.trials import Training
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 
 
-def main(task: Task[Training[DenoiserTraining]]) -> None:
-    """Write the model file."""
-    settings, photographs = task.settings, read_training(task.paths["photographs"])
-    model = train_denoiser(photographs, settings.schedule, settings.seed, task.checkpoint)
-    model.save(task.out / "model.npz")
+def main(job: Job, schedule: DenoiserTraining, seed: int) -> None:
+    photographs = read_training(job.input.photographs)
+    train_denoiser(photographs, schedule, seed, job.checkpoint).save(job.output.model)
 
 
-run(snakemake, Training[DenoiserTraining], main)
+run(snakemake, main)

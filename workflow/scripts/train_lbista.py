@@ -1,13 +1,15 @@
 """Train one unfolded network for case 2."""
 
-import proxfold.paper.jobs.lean_keras  # noqa: F401
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.history import save_history
+from proxfold.paper.jobs.running import Job, run
 from proxfold.photothermal.lbista import Lbista
 from proxfold.photothermal.recipe import Recipe
 
 
-def main(task: Task[Recipe]) -> None:
-    Lbista(task.settings).train_into(task.out, task.checkpoint)
+def main(job: Job, recipe: Recipe) -> None:
+    lbista = Lbista(recipe)
+    save_history(lbista.train(job.checkpoint), job.output.history)
+    lbista.save(job.output.model)
 
 
-run(snakemake, Recipe, main)
+run(snakemake, main)

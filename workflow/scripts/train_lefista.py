@@ -3,15 +3,13 @@
 from proxfold.compressive.lefista.training import train_lefista
 from proxfold.compressive.schedules import LefistaTraining
 from proxfold.paper.images.reading import read_training
-from proxfold.paper.images.trials import Training
-from proxfold.paper.jobs.running import Task, run
+from proxfold.paper.jobs.running import Job, run
 
 
-def main(task: Task[Training[LefistaTraining]]) -> None:
+def main(job: Job, schedule: LefistaTraining, seed: int) -> None:
     """Write all networks to one model file."""
-    schedule, photographs = task.settings.schedule, read_training(task.paths["photographs"])
-    weights = train_lefista(photographs, schedule, task.settings.seed, task.checkpoint)
-    weights.to_file(schedule).save(task.out / "model.npz")
+    weights = train_lefista(read_training(job.input.photographs), schedule, seed, job.checkpoint)
+    weights.to_file(schedule).save(job.output.model)
 
 
-run(snakemake, Training[LefistaTraining], main)
+run(snakemake, main)

@@ -1,4 +1,4 @@
-"""The experiments behind every figure and table, as jobs that Snakemake runs."""
+"""Each experiment's settings, scoring, figures and claims. The graph is in ``workflow/rules``."""
 
 from proxfold.base.startup import prepare_process
 

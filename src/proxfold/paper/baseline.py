@@ -29,12 +29,6 @@ class Baseline(Settings):
     test_sets: PositiveInt | None = None
 
 
-class Baselines(Settings):
-    """Several baselines for one job."""
-
-    baselines: tuple[Baseline, ...]
-
-
 def tuned_threshold(start: float, error_at: Callable[[float], float]) -> float:
     """Walk downhill from a threshold by factors of 4, then 2, then √2, and return the best."""
     error_of = functools.cache(lambda exponent: error_at(start * 2**exponent))

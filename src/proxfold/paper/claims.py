@@ -1,7 +1,6 @@
 """Rows of ``claims.csv``: what a paper says, what we measure, and whether the two agree."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import NamedTuple
 
 import pandas as pd
@@ -27,8 +26,7 @@ class Claim(NamedTuple):
     holds: bool | None
 
 
-def write_claims(claims: Iterable[Claim], folder: Path) -> None:
-    """Write ``claims.csv``."""
+def claims_table(claims: Iterable[Claim]) -> pd.DataFrame:
+    """Return the rows of the table ``claims``."""
     rows = [(*c[:-1], _VERDICTS[None if c.holds is None else bool(c.holds)]) for c in claims]
-    table = pd.DataFrame(rows, columns=[*Claim._fields[:-1], "verdict"])
-    table.to_csv(folder / "claims.csv", index=False)
+    return pd.DataFrame(rows, columns=[*Claim._fields[:-1], "verdict"])

@@ -60,6 +60,7 @@ def step_counts(steps: int) -> list[int]:
 
 def write_nmse(folder: Path, problem: str, results: Sequence[Errors]) -> None:
     """Write ``curves.csv`` (each depth), ``nmse.csv`` (the last) and ``sets.csv`` (each set)."""
+    folder.mkdir(exist_ok=True)
     curves = [result.rows() for result in results]
     for name, frames in (("curves", curves), ("nmse", [curve.tail(1) for curve in curves])):
         table = pd.concat(frames)

@@ -30,16 +30,15 @@ class Sets:
         training = problem.draw(matrix, stream(problem.seed, "training", 0), settings.shown_batch)
         return cls(settings, matrix, test, training)
 
-    def save(self, folder: Path) -> None:
-        """Write the sets into a job's folder."""
-        (folder / "settings.json").write_text(self.settings.model_dump_json())
-        np.savez(folder / "sets.npz", self.matrix, *self.draws, *self.training)
+    def save(self, path: Path) -> None:
+        """Write the sets and their settings to an ``.npz`` file."""
+        np.savez(path, self.settings.model_dump_json(), self.matrix, *self.draws, *self.training)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, path: Path) -> Self:
         """Read what ``save`` wrote."""
-        settings = SetsToDraw.model_validate_json((folder / "settings.json").read_text())
-        matrix, *arrays = np.load(folder / "sets.npz").values()
+        text, matrix, *arrays = np.load(path).values()
+        settings = SetsToDraw.model_validate_json(text.item())
         return cls(settings, matrix, Draws(*arrays[:2]), Draws(*arrays[2:]))
 
     def score(self, method: str, layers: Sequence[int], estimates: Iterable[np.ndarray]) -> Errors:

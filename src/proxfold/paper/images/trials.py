@@ -1,24 +1,10 @@
-"""Settings of the jobs that fetch, train, score and tabulate."""
+"""Settings of the jobs that score methods on images."""
 
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Literal
 
 from proxfold.base.settings import Settings
 
-T = TypeVar("T", bound=Settings)
 Purpose = Literal["table", "depth", "effort", "tuning"]
-
-
-class Training(Settings, Generic[T]):
-    """A job that trains a model."""
-
-    schedule: T
-    seed: int
-
-
-class Fetching(Settings):
-    """The job that gets the classic images, from this folder if there is one."""
-
-    folder: str | None
 
 
 class Trial(Settings):
@@ -59,9 +45,3 @@ class Scoring(Settings):
     subfolder: str | None = None
     crop: int | None = None
     kept_rate: float | None = None
-
-
-class Tabulating(Settings):
-    """The job that makes the tables; quality is set against time at this rate."""
-
-    rate: float

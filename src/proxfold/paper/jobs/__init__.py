@@ -1,1 +1,1 @@
-"""How jobs are declared, addressed by what makes them, and run."""
+"""What Snakemake lacks: a fingerprint of each job, checkpoints, and the choice of a device."""

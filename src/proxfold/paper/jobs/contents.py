@@ -12,7 +12,7 @@ from proxfold.base.files import replacing, sha256_of
 class Contents:
     """Hashes files and folders, with a cache on disk."""
 
-    def __init__(self, cache: Path) -> None:
+    def __init__(self, cache: Path = Path(".snakemake/contents.json")) -> None:
         self._cache = cache
         self._known: dict[str, list[int | str]] = {}
         with suppress(FileNotFoundError, ValueError):

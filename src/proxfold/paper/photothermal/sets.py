@@ -38,16 +38,15 @@ class Sets:
         patterns, lights, modes = (np.stack(part) for part in zip(*draws, strict=True))
         return cls(settings, patterns, np.packbits(lights, axis=-1), modes)
 
-    def save(self, folder: Path) -> None:
-        """Write the sets into a job's folder."""
-        (folder / "settings.json").write_text(self.settings.model_dump_json())
-        np.savez(folder / "sets.npz", patterns=self.patterns, lights=self.lights, modes=self.modes)
+    def save(self, path: Path) -> None:
+        """Write the sets and their settings to an ``.npz`` file."""
+        np.savez(path, self.settings.model_dump_json(), self.patterns, self.lights, self.modes)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, path: Path) -> Self:
         """Read what ``save`` wrote."""
-        settings = SetsToDraw.model_validate_json((folder / "settings.json").read_text())
-        return cls(settings, **np.load(folder / "sets.npz"))
+        text, *arrays = np.load(path).values()
+        return cls(SetsToDraw.model_validate_json(text.item()), *arrays)
 
     def __iter__(self) -> Iterator[Draw]:
         for pattern, light, modes in zip(self.patterns, self.lights, self.modes, strict=True):

@@ -4,10 +4,8 @@ from pydantic import NonNegativeInt, PositiveInt
 
 from proxfold.base.settings import Settings
 from proxfold.core.classical import Classical
-from proxfold.paper.jobs.plan import Drawing
 from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.problem import Problem
-from proxfold.photothermal.recipe import Recipe
 from proxfold.photothermal.simulation.specimen import Specimen
 
 
@@ -57,22 +55,3 @@ class Label(Settings):
     panel: str
     method: str
     change: str = ""
-
-
-class Labels(Settings):
-    """One label for each of a job's networks."""
-
-    labels: tuple[Label, ...]
-
-
-class TableOne(Settings):
-    """The recipes behind the figures, by the heading of their column."""
-
-    recipes: tuple[tuple[str, Recipe], ...]
-
-
-class Diagram(Drawing):
-    """What the drawings of the set-up show."""
-
-    plate: Plate
-    specimen: Specimen

@@ -51,17 +51,15 @@ class Specimens:
         specimens.measurements()  # Refuses NaN and the like before anything is trained.
         return specimens
 
-    def save(self, folder: Path) -> None:
-        """Write the thermograms into a job's folder."""
-        (folder / "settings.json").write_text(self.settings.model_dump_json())
-        np.savez(folder / "specimens.npz", thermograms=self.thermograms, simulated=self.simulated)
+    def save(self, path: Path) -> None:
+        """Write the thermograms and their settings to an ``.npz`` file."""
+        np.savez(path, self.settings.model_dump_json(), self.thermograms, self.simulated)
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, path: Path) -> Self:
         """Read what ``save`` wrote."""
-        settings = SpecimensToFilm.model_validate_json((folder / "settings.json").read_text())
-        arrays = np.load(folder / "specimens.npz")
-        return cls(settings, arrays["thermograms"], bool(arrays["simulated"]))
+        text, thermograms, simulated = np.load(path).values()
+        return cls(SpecimensToFilm.model_validate_json(text.item()), thermograms, bool(simulated))
 
     @property
     def origin(self) -> str:
@@ -87,6 +85,7 @@ class Specimens:
             means = pd.DataFrame([self._scores(pattern) for pattern in patterns]).mean()
             rows.append({**dict(label), **means, "specimens": len(patterns), "data": self.origin})
             firsts.append(patterns[0])
+        folder.mkdir(exist_ok=True)
         pd.DataFrame(rows).round(4).to_csv(folder / "specimen.csv", index=False)
         np.save(folder / "patterns.npy", firsts)
 

@@ -1,26 +1,19 @@
 """The ``recordings`` section of the configuration."""
 
 from pathlib import Path
-from typing import Annotated
 
-from pydantic import Field, StringConstraints
+from pydantic import Field
 
 from proxfold.base.settings import Settings
-
-FolderName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
-
-
-class Choice(Settings):
-    """How a recording is reconstructed, as with ``--method``."""
-
-    method: str | None = None
+from proxfold.paper.names import Name
 
 
-class Entry(Choice):
+class Entry(Settings):
     """The arguments of ``proxfold reconstruct`` for one recording."""
 
     input: Path
     setup: Path
+    method: str | None = None
     model: Path | None = None
 
 
@@ -31,4 +24,4 @@ class RecordingsConfig(Settings):
         plates: By the name of the folder that each one's report gets.
     """
 
-    plates: dict[FolderName, Entry] = Field(default_factory=dict)
+    plates: dict[Name, Entry] = Field(default_factory=dict)

@@ -1,60 +1,40 @@
-"""The jobs of the ``covnet`` target."""
+"""From the configuration to the settings of each job of the ``covnet`` target."""
 
 from typing import Any
 
 from proxfold.gaussian.covnet_recipe import CovnetRecipe
 from proxfold.paper.config import Config
-from proxfold.paper.covnet.config import Case, OtherPlate
+from proxfold.paper.covnet.config import OtherPlate
 from proxfold.paper.covnet.trials import BaselineStudy, Frames, Study, Trial
-from proxfold.paper.gaussian import plan as gaussian
-from proxfold.paper.jobs.plan import Drawing, Job, Plan
-from proxfold.paper.photothermal import jobs
+from proxfold.paper.gaussian import recipes as gaussian
+from proxfold.paper.photothermal import recipes as photothermal
 from proxfold.paper.photothermal.config import Network
 from proxfold.photothermal.covnet.recipe import CaseRecipe, Shape
-from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
+from proxfold.photothermal.recipe import Recipe
 
 
-def plan_covnet(config: Config) -> Plan:
-    """Return the products of the target."""
-    section, drawing = config.covnet, Drawing(preset=config.preset)
-    cases: dict[jobs.CaseName, Case | None] = {
-        "uniform": section.uniform,
-        "structured": section.structured,
-    }
-    problems = [_case_job(config, name, case) for name, case in cases.items() if case]
-    if section.gaussian:
-        recipe = CovnetRecipe(
-            problem=gaussian.problem_of(config),
-            layers=section.gaussian_layers,
-            schedule=section.gaussian,
-        )
-        sets = {"sets": gaussian.sets_job(config)}
-        problems.append(Job("train_covnet_gaussian", "gaussian", recipe, sets))
-    trials = _study(config)
-    study = Job("score_plates", "covnet", trials, {"model": SHIPPED_MODEL})
-    resolution = [*(_rivals_job(config, frames) for frames in section.frames), study]
-    return Plan(
-        figures={
-            name: Job(f"draw_{name}", name, drawing, {"scores": scores})
-            for name, scores in (("resolution", resolution), ("decay", [study]))
-        },
-        tables={name: [study] for name in trials.tables}
-        | {"resolution": resolution}
-        | ({"nmse": problems} if problems else {}),
-        models={SHIPPED_MODEL: Job("train_covnet_plates", "shipped", section.shipped)},
-    )
+def problems(config: Config) -> list[str]:
+    """Return the paper's problems for which a covariance network is trained."""
+    return [name for name in ("uniform", "structured", "gaussian") if getattr(config.covnet, name)]
 
 
-def _case_job(config: Config, name: jobs.CaseName, case: Case) -> Job:
-    scene = config.photothermal.case(name).scene
+def gaussian_recipe(config: Config) -> CovnetRecipe:
+    """Return the recipe of the network for case 1."""
+    section, problem = config.covnet, gaussian.problem_of(config)
+    values = {"problem": problem, "layers": section.gaussian_layers, "schedule": section.gaussian}
+    return CovnetRecipe.parse(values, "configuration: covnet.gaussian")
+
+
+def case_recipe(config: Config, name: photothermal.CaseName) -> CaseRecipe:
+    """Return the recipe of the network for a photothermal problem."""
+    scene, case = config.photothermal.case(name).scene, getattr(config.covnet, name)
     covariance = scene.line_width_mm is not None
-    recipe = CaseRecipe(
-        problem=jobs.problem_of(config, scene),
+    return CaseRecipe(
+        problem=photothermal.problem_of(config, scene),
         shape=Shape(layers=case.layers, channels=case.channels, covariance=covariance),
         phases=case.phases,
         seed=config.seed,
     )
-    return Job("train_covnet_case", name, recipe, {"sets": jobs.sets_job(config, name)})
 
 
 def _reference(config: Config, frames: Frames) -> Trial:
@@ -72,7 +52,8 @@ def _reference(config: Config, frames: Frames) -> Trial:
     return Trial.parse(trial, "configuration: covnet.gaps_mm")
 
 
-def _study(config: Config) -> Study:
+def study(config: Config) -> Study:
+    """Return the shipped model's trials, by the table that they go into."""
     section = config.covnet
     references = [_reference(config, frames) for frames in section.frames]
     others: list[dict[str, Any]] = [
@@ -112,19 +93,22 @@ def _scaled(trial: Trial, plate: OtherPlate) -> dict[str, Any]:
     }
 
 
-def _rivals_job(config: Config, frames: Frames) -> Job:
-    rivals, specimen = config.covnet.rivals, config.photothermal.specimen
+def rival_study(config: Config, frames: Frames) -> BaselineStudy:
+    """Return the trial of the other methods."""
+    rivals = config.covnet.rivals
     trial = _reference(config, frames).changed({"plates": rivals.plates, "sound_plates": 0})
-    models = []
-    for tied in (True, False) if rivals.lbista else ():
-        # Table I, with the specimen's absorption and nearer to its noise.
-        scene = {"absorption": specimen.absorption, "snr_db": rivals.lbista_snr_db[frames]}
-        times = {"times_s": specimen.times_s.tolist()} if frames == "all" else {}
-        recipe = jobs.recipe_of(config, "structured", Network(tied=tied)).changed(
-            {"problem": {"scene": scene, **times}}
-        )
-        models.append(
-            jobs.training_job(frames, recipe.model_copy(update={"schedule": rivals.lbista}))
-        )
-    study = BaselineStudy(trial=trial, tuning=rivals.tuning, seed=config.seed)
-    return Job("score_plates_rivals", frames, study, {"models": models})
+    return BaselineStudy(trial=trial, tuning=rivals.tuning, seed=config.seed)
+
+
+def rival_networks(config: Config, frames: Frames) -> dict[str, Recipe]:
+    """Return the LBISTA networks of Table I, with the specimen's absorption and nearer its noise."""
+    rivals, specimen = config.covnet.rivals, config.photothermal.specimen
+    scene = {"absorption": specimen.absorption, "snr_db": rivals.lbista_snr_db[frames]}
+    times = {"times_s": specimen.times_s.tolist()} if frames == "all" else {}
+    return {
+        network.method: photothermal.recipe_of(config, "structured", network)
+        .changed({"problem": {"scene": scene, **times}})
+        .model_copy(update={"schedule": rivals.lbista})
+        for network in (Network(tied=True), Network(tied=False))
+        if rivals.lbista
+    }

@@ -1,0 +1,1 @@
+"""A target over a grid of settings."""

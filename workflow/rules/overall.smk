@@ -1,0 +1,107 @@
+# The default target, and what spans the experiments.
+
+JOINT_TABLES = [name for name in ("nmse", "claims", "times") if parts_of(name)]
+
+PRODUCTS = [*products_of(*chosen_experiments()), *tables(*JOINT_TABLES)]
+
+
+rule all:
+    """Every figure, table and report of the configured experiments."""
+    default_target: True
+    input:
+        PRODUCTS,
+        tables("record"),
+
+
+rule join_experiments:
+    """Join the experiments' rows of nmse, claims or times."""
+    input:
+        parts=lambda w: parts_of(w.joint),
+    output:
+        table=table("{joint}"),
+    log:
+        "results/{run}/logs/join_experiments/{joint}.log",
+    wildcard_constraints:
+        joint="nmse|claims|times",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    script:
+        "../scripts/join_tables.py"
+
+
+rule record:
+    """The table of every job behind the figures and tables."""
+    input:
+        tables("record"),
+
+
+rule record_jobs:
+    """List every job with its digest, commit, libraries, device and cost."""
+    input:
+        products=[path for path in PRODUCTS if "/reports/" not in path],
+    output:
+        table=table("record"),
+    log:
+        "results/{run}/logs/record_jobs.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    params:
+        records=lambda w, input: [job.record for job in jobs_behind(input.products)],
+    script:
+        "../scripts/record_jobs.py"
+
+
+# The package's files are not declared as outputs: other jobs read them, and must not cause training.
+rule models:
+    """Train all the models that ship in the package, and replace them."""
+    input:
+        models=[f"results/{PRESET}/models/{name}/model.npz" for name in SHIPPED_MODELS],
+    log:
+        f"results/{PRESET}/logs/models.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        shipped=list(SHIPPED_MODELS.values()),
+    script:
+        "../scripts/ship_models.py"
+
+
+for name, shipped in SHIPPED_MODELS.items():
+
+    rule:
+        """Train one shipped model, and replace it."""
+        name:
+            f"models_{name}"
+        input:
+            models=[f"results/{PRESET}/models/{name}/model.npz"],
+        log:
+            f"results/{PRESET}/logs/models_{name}.log",
+        localrule: True
+        conda:
+            ENVIRONMENT
+        params:
+            shipped=[shipped],
+        script:
+            "../scripts/ship_models.py"
+
+
+rule prune:
+    """Remove the kept trainings that neither the configuration nor any result rests on."""
+    log:
+        f"results/{PRESET}/logs/prune.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        wanted=in_one_line(lambda w: [job.fingerprint.digest for job in jobs_behind(PRODUCTS)]),
+    script:
+        "../scripts/prune_trainings.py"

@@ -1,0 +1,212 @@
+# Makes the rules rerun exactly when their settings, code or inputs change. Snakemake's own triggers
+# miss library code, and forget all when .snakemake/ is lost. docs/workflow.md explains the design.
+
+import atexit
+import copy
+import functools
+import tempfile
+import time
+from contextlib import suppress
+
+from snakemake.exceptions import InputFunctionException
+from snakemake.iocontainers import InputFiles
+
+from proxfold.paper.jobs.code import imports_of
+from proxfold.paper.jobs.contents import Contents
+from proxfold.paper.jobs.devices import visible_gpus
+from proxfold.paper.jobs.fingerprint import Fingerprint, read_record
+from proxfold.paper.jobs.running import Tracking, edited
+
+CONTENTS = Contents()
+
+# The tracked rules as their files declare them, by name.
+DECLARED = {}
+
+
+class TrackedJob:
+    """One job of a tracked rule, as the configuration has it."""
+
+    def __init__(self, name, wildcards):
+        self.rule, self.wildcards = DECLARED[name], dict(wildcards)
+        self.trains = name.startswith("train_")
+        self.outputs = self.rule.expand_output(self.wildcards)[0]
+        label = "-".join(value for key, value in wildcards if key != "run") or name
+        self.record = Path("results", self.wildcards["run"], "records", name, f"{label}.json")
+
+    @functools.cached_property
+    def inputs(self):
+        """The inputs as they are declared."""
+        return self.rule.expand_input(self.wildcards)[0]
+
+    @functools.cached_property
+    def fingerprint(self):
+        """All that shapes the result. An input that a job makes counts by that job's fingerprint."""
+        params = self.rule.expand_params(self.wildcards, self.inputs, self.outputs, None)[0]
+        outside = {str(path): CONTENTS.digest(Path(path)) for path in self.inputs if not maker_of(path)}
+        inputs = {
+            name: [outside.get(path) or maker_of(path).digest_of(path) for path in as_list(paths)]
+            for name, paths in self.inputs.items()
+        }
+        outputs = list(self.outputs.keys())
+        return Fingerprint.of(script_of(self.rule), dict(params.items()), inputs, outputs, outside)
+
+    def digest_of(self, output):
+        return f"{self.fingerprint.digest}:{list(self.outputs).index(output)}"
+
+
+@functools.cache
+def job_of(name, wildcards):
+    return TrackedJob(name, wildcards)
+
+
+def job_with(rule, wildcards):
+    """Return a rule's job. Its wildcards go in the order of its first output."""
+    names = re.findall(r"(?<!\{)\{([A-Za-z_]\w*)", str(rule.output[0]))
+    return job_of(rule.name, tuple((name, wildcards[name]) for name in dict.fromkeys(names)))
+
+
+@functools.cache
+def maker_of(path):
+    """Return the tracked job that makes a file, or None."""
+    for rule in DECLARED.values() if path.startswith("results/") else ():
+        if rule.is_producer(path):
+            return job_with(rule, rule.get_wildcards(path))
+    return None
+
+
+def jobs_behind(paths):
+    """Return the jobs that these files rest on, each after its inputs."""
+    found = {}
+
+    def visit(job):
+        if job and job not in found:
+            for path in job.inputs:
+                visit(maker_of(shared(path)))
+            found[job] = None
+
+    for path in paths:
+        visit(maker_of(shared(path)))
+    return list(found)
+
+
+@functools.cache
+def shared(path):
+    """Return the same result in the simplest run that has it, so that points share their work."""
+    if job := maker_of(path):
+        run = job.wildcards["run"]
+        for simpler in RUNS.simpler(run):
+            other = path.replace(f"results/{run}/", f"results/{simpler}/", 1)
+            # One key may be valid, or have this job, only together with another.
+            with suppress(ProxfoldError, InputFunctionException):
+                if maker_of(other).fingerprint.digest == job.fingerprint.digest:
+                    return other
+    return str(path)
+
+
+def tracked_inputs(rule, wildcards):
+    """Return a job's inputs, with a fresh file for each thing that has changed since it last ran."""
+    limit_gpus()
+    job = job_with(rule, wildcards)
+    changes = job.fingerprint.changes(read_record(job.record))
+    # The fingerprint holds the contents of files from outside, so their times do not count.
+    located = lambda path: shared(path) if maker_of(path) else ancient(str(path))
+    inputs = {
+        name: located(paths) if isinstance(paths, str) else list(map(located, paths))
+        for name, paths in job.inputs.items()
+    }
+    is_forced(job)
+    if changes and workflow.is_main_process and any(map(os.path.exists, job.outputs)):
+        inputs["changed"] = list(map(fresh_file, changes[:5]))
+    return inputs
+
+
+@functools.cache
+def fresh_file(change):
+    """Write a file that is named after a change, for Snakemake to give as its reason."""
+    parts = [re.sub(r"[^\w .-]", "_", part)[:200] for part in Path(change).parts if part.strip("./")]
+    path = Path(".snakemake", "why", f"{Path(*parts)}.changed")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # Snakemake overlooks a newer file whose contents it has seen before.
+    path.write_text(str(time.time_ns()))
+    return str(path)
+
+
+@functools.cache
+def is_forced(job):
+    """Return whether the user forces a job. On a cluster's node, refuse one that was not planned."""
+    digest = job.fingerprint.digest
+    if workflow.is_main_process:
+        dag = workflow.dag
+        forced = job.rule in dag.forcerules or not dag.forcefiles.isdisjoint(job.outputs)
+        if workflow.non_local_exec:
+            print(digest, "forced" if forced else "", file=planned_jobs(), flush=True)
+        return forced
+    if not (listing := os.environ.get("PROXFOLD_PLANNED")):
+        return False
+    lines = [line for line in Path(listing).read_text().splitlines() if line.startswith(digest)]
+    if not lines:
+        raise edited(f"the configuration, code or input of {job.rule.name}")
+    return any("forced" in line for line in lines)
+
+
+@functools.cache
+def planned_jobs():
+    """Open the list of this run's jobs, which the nodes of a cluster find by their environment."""
+    file = tempfile.NamedTemporaryFile("w", prefix="planned-", dir=".snakemake")
+    atexit.register(file.close)
+    os.environ.update(PROXFOLD_PLANNED=file.name)
+    return file
+
+
+def tracking_of(rule, wildcards):
+    job = job_with(rule, wildcards)
+    return Tracking(job.fingerprint, job.record, job.trains, is_forced(job))
+
+
+def in_one_line(function, *arguments):
+    """Return a function of the wildcards that reports a fault in the settings without a traceback."""
+
+    def call(wildcards):
+        try:
+            return function(*arguments, wildcards)
+        except (ProxfoldError, InputFunctionException) as error:
+            while isinstance(error, InputFunctionException) and error.__context__:
+                error = error.__context__
+            if not isinstance(error, ProxfoldError):
+                raise
+            sys.exit(f"error: {error}")
+
+    return call
+
+
+def as_list(paths):
+    return [paths] if isinstance(paths, str) else paths
+
+
+def script_of(rule):
+    return Path(os.path.abspath(Path(str(rule.basedir), rule.script)))
+
+
+def track_rules():
+    """Track each rule whose script ends in `run`, and give those that train their resources."""
+    for rule in workflow.rules:
+        if rule.script and "proxfold.paper.jobs.running.run" in imports_of(script_of(rule)):
+            DECLARED[rule.name] = copy.copy(rule)
+            rule._input, rule._params = InputFiles(), rule.params._clone()
+            rule.set_input(unpack(in_one_line(tracked_inputs, rule)))
+            rule.set_params(tracking=in_one_line(tracking_of, rule))
+        if rule.name.startswith("train_"):
+            # A profile sets the resources of all these rules under the name `training`.
+            for name in ("training", rule.name):
+                rule.resources.update(workflow.resource_settings._parsed_overwrite_resources.get(name, {}))
+
+
+@functools.cache
+def limit_gpus():
+    """Run one training at a time on this machine's GPUs, unless `--resources` says how many."""
+    asked = [rule.resources["gpu"].raw for rule in workflow.rules if "gpu" in rule.resources]
+    if set(asked) - {0, "0"} and workflow.is_main_process and workflow.local_exec:
+        if "gpu" not in workflow.global_resources:
+            workflow.register_resource("gpu", 1)
+        if workflow.global_resources["gpu"].value and not workflow.dryrun:
+            visible_gpus()
