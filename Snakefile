@@ -29,5 +29,13 @@ for experiment in EXPERIMENTS:
 include: "workflow/rules/overall.smk"
 
 
+rule all:
+    """Every figure, table and report of the configured experiments."""
+    default_target: True
+    input:
+        PRODUCTS,
+        tables("record"),
+
+
 # This stays last: it gives every rule above its fingerprint.
 track_rules()

@@ -7,13 +7,11 @@ import pytest
 import yaml
 
 from proxfold.base.settings import merged, read_yaml
-from proxfold.base.startup import prepare_process
 from proxfold.cli.commands.init import init
 
 # Tests run in parallel, one to a core. This must be set before the numerical libraries load.
 for name in ("OPENBLAS_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"):
     os.environ.setdefault(name, "1")
-prepare_process()
 
 ROOT = Path(__file__).parent.parent
 

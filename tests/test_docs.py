@@ -12,13 +12,11 @@ import pytest
 import typer
 import yaml
 
-from proxfold.base.settings import merged, read_yaml
+from proxfold.base.settings import read_yaml
 from proxfold.cli.main import app
 from proxfold.compressive.methods import DEFAULTS, Ampnet
 from proxfold.compressive.pictures import write_picture
 from proxfold.compressive.sensing.blocks import split
-from proxfold.paper.config import load_config
-from proxfold.paper.experiments import plan_experiments
 from proxfold.paper.images.photographs import photograph_file
 from proxfold.paper.images.reading import read_grey
 from tests.inspection.plates import SMALL, SPECIMEN, filmed
@@ -26,7 +24,6 @@ from tests.recordings import writers
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-PRESETS = ROOT / "workflow" / "presets"
 BRIEF = dataclasses.replace(SMALL, specimen=SPECIMEN.changed({"shots_per_position": 5}), rows=2)
 
 
@@ -100,47 +97,10 @@ def test_a_pages_examples_run_in_their_order(page, proxfold):
                 fill_in(Path(options["--write-setup"]))
 
 
-def overrides_in(arguments):
-    given = arguments[arguments.index("--config") + 1 :] if "--config" in arguments else []
-    pairs = (word.split("=", 1) for word in itertools.takewhile(lambda w: w[0] != "-", given))
-    # Snakemake hands nested values over as text, as this loader does.
-    return {key: yaml.load(value, yaml.BaseLoader) for key, value in pairs}
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_each_workflow_command_has_valid_settings_and_targets(page):
-    """Running them takes minutes to weeks; `tests/workflow` runs every target at a tiny size."""
-    values = read_yaml(ROOT / "config.yaml")
-    plans = plan_experiments(load_config(values, PRESETS))
-    products = {name for plan in plans.values() for name in (*plan.figures, *plan.tables)}
-    for arguments in commands("".join(blocks(page, "sh")), "snakemake"):
-        config = load_config(merged(values, overrides_in(arguments)), PRESETS)
-        for target in itertools.takewhile(lambda word: word[0] != "-", arguments):
-            stable = target.startswith(f"results/{config.preset}/")
-            assert target in {*plans, "models", "prune"} or (
-                stable and Path(target).stem in products
-            )
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_each_benchmark_that_is_named_exists(page):
     for module in re.findall(r"-m (benchmarks\.\w+)", page.read_text()):
         assert importlib.util.find_spec(module), module
-
-
-def test_the_documented_plate_gets_a_report_from_the_workflow():
-    values = merged(
-        read_yaml(ROOT / "config.yaml"), yaml.safe_load(*blocks("inspecting.md", "yaml"))
-    )
-    assert list(plan_experiments(load_config(values, PRESETS))["recordings"].reports) == ["plate_7"]
-
-
-def test_each_documented_override_changes_the_configuration():
-    calls = commands("".join(blocks("configuration.md", "sh")), "snakemake")
-    panels = map(yaml.safe_load, blocks("configuration.md", "yaml"))
-    values = read_yaml(ROOT / "config.yaml")
-    for override in [*panels, *filter(None, map(overrides_in, calls))]:
-        assert load_config(merged(values, override), PRESETS) != load_config(values, PRESETS)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

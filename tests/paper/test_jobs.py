@@ -1,74 +1,83 @@
 """The runner and the devices, without Snakemake."""
 
-import json
 import os
+import pickle
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from proxfold.base.errors import ProxfoldError
-from proxfold.paper.jobs.code import code_of
 from proxfold.paper.jobs.contents import Contents
 from proxfold.paper.jobs.devices import device, reserved_gpu
+from proxfold.paper.jobs.fingerprint import Fingerprint
+from proxfold.paper.jobs.running import Tracking
 
 SCRIPT = """
-import sys, time
+import pickle, sys, time
 from pathlib import Path
-from types import SimpleNamespace as Values
+from types import SimpleNamespace
 
 from proxfold.base.errors import DivergenceError
-from proxfold.base.settings import Settings
 from proxfold.paper.jobs.running import run
 
-def main(task):
-    (task.out / "result").touch()
+class Named(dict):
+    __getattr__ = dict.__getitem__
+    def __iter__(self):
+        return iter(self.values())
+
+def main(job):
+    job.output.result.touch()
     with open("runs", "a") as runs:
         runs.write("ran ")
-    exec(sys.argv[2])
+    exec(sys.argv[1])
 
-snakemake = Values(
-    output=["store/job/one"], log=["log"], threads=1, resources={}, scriptdir=".",
-    params=Values(order=sys.argv[1]), wildcards=Values(script="job"),
+tracking = pickle.loads(Path("tracking").read_bytes())
+snakemake = SimpleNamespace(
+    rule="job", input={}, output=Named(result="result"), params=Named(tracking=tracking),
+    log=["log"], threads=1, resources={},
 )
-run(snakemake, Settings, main)
+run(snakemake, main)
 """
 
 
 @pytest.fixture
 def start(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    script, source = tmp_path / "job.py", tmp_path / "source"
+    script = tmp_path / "job.py"
     script.write_text(SCRIPT)
-    source.write_text("as planned")
-    contents = {"source": Contents(tmp_path / "cache").digest(source)}
-    order = {"settings": {}, "inputs": {}, "code": code_of(script).digest, "contents": contents}
-    command = [sys.executable, script, json.dumps(order)]
+    Path("source").write_text("as planned")
+    fingerprint = Fingerprint.of(script, {}, {}, [], {"source": Contents().digest(Path("source"))})
+    Path("tracking").write_bytes(pickle.dumps(Tracking(fingerprint, Path("records/one.json"))))
+    command = [sys.executable, script]
     return lambda work: subprocess.Popen([*command, work], stderr=subprocess.PIPE, text=True)
 
 
-def test_two_processes_do_a_job_once(start, tmp_path):
-    for process in [start("time.sleep(1)") for _ in range(2)]:
+def test_two_processes_do_a_job_once(start):
+    for process in [start("time.sleep(0.5)") for _ in range(2)]:
         process.communicate()
         assert process.returncode == 0
-    assert (tmp_path / "runs").read_text() == "ran "
-    assert (tmp_path / "store/job/one/result").exists()
+    assert Path("runs").read_text() == "ran "
+    assert Path("result").exists()
 
 
 @pytest.mark.parametrize(
     ("work", "edit", "words"),
     [
-        ("raise DivergenceError('training diverged')", "", "one: error: training diverged"),
+        ("raise DivergenceError('training diverged')", "", "job one: error: training diverged"),
         ("Path('source').write_text('edited')", "", "source was edited"),
+        ("job.output.result.unlink()", "", "did not write result"),
         ("pass", "unplanned = 1", "the job's code was edited"),
     ],
 )
-def test_a_failed_or_mislabelled_job_leaves_no_result(start, tmp_path, work, edit, words):
-    (tmp_path / "job.py").write_text(SCRIPT + edit)
+def test_a_failed_or_mislabelled_job_leaves_no_result(start, work, edit, words):
+    Path("job.py").write_text(SCRIPT + edit)
     process = start(work)
     (line,) = process.communicate()[1].splitlines()
     assert (process.returncode, words in line) == (1, True)
-    assert not (tmp_path / "store/job/one").exists()
+    assert not Path("result").exists()
+    assert not Path("records/one.json").exists()
 
 
 @pytest.fixture

@@ -17,7 +17,8 @@ from proxfold.paper.tables import save_table
 
 def test_text_stays_text_in_every_rendering(tmp_path):
     cells = ["=1+1", "-1.5", r"a_b & 5% \input{x}", "<b>|</b>"]
-    save_table(pd.DataFrame({"a_name": cells}), tmp_path)
+    files = [tmp_path / f"table.{suffix}" for suffix in ("csv", "md", "tex", "html")]
+    save_table(pd.DataFrame({"a_name": cells}), files)
     assert list(pd.read_csv(tmp_path / "table.csv")["a_name"]) == ["'=1+1", *cells[1:]]
     assert r"a\_b \& 5\% \textbackslash input\{x\}" in (tmp_path / "table.tex").read_text()
     assert r"\<b\>\|\</b\>" in (tmp_path / "table.md").read_text()
@@ -80,8 +81,8 @@ def test_a_users_thermograms_replace_the_simulation(tmp_path):
     )
     own = np.random.default_rng(0).random((7, 256))
     np.save(tmp_path / "own.npy", own)
-    Specimens.read(settings, tmp_path / "own.npy").save(tmp_path)
-    specimens = Specimens.load(tmp_path)
+    Specimens.read(settings, tmp_path / "own.npy").save(tmp_path / "specimens.npz")
+    specimens = Specimens.load(tmp_path / "specimens.npz")
     np.testing.assert_array_equal(specimens.thermograms, [own])
     specimens.score(
         [(Label(figure="8", panel="a", method="truth"), lambda _: specimens.truth)], tmp_path

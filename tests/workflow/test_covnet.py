@@ -26,6 +26,6 @@ def test_decay_varies_the_noise_and_the_diffusivity_in_turn(results):
 
 
 def test_under_even_light_signal_and_pattern_have_one_error(results):
-    table = pd.read_csv(results / "tables" / "nmse.csv").query("method == 'covnet'")
+    table = pd.read_csv(results / "tables" / "nmse_covnet.csv").query("method == 'covnet'")
     assert table["target"].tolist() == ["signal", "pattern"]
     assert table["nmse_db"].nunique() == 1

@@ -10,16 +10,16 @@ from proxfold.learning.model_file import ModelFile
 from proxfold.paper.config import load_config
 from proxfold.paper.images.config import METHODS, ShippedModels
 from proxfold.paper.images.photographs import TEST
-from proxfold.paper.images.plan import plan_images
 from proxfold.paper.images.poster_claims import poster_claims
 from proxfold.paper.images.published import poster_table
+from proxfold.paper.images.recipes import training_photographs
 
 ROOT = Path(__file__).parents[2]
 
 
-def _plan(preset, **images):
+def _config(preset, **images):
     values = merged(read_yaml(ROOT / "config.yaml"), {"preset": preset, "images": images})
-    return plan_images(load_config(values, ROOT / "workflow" / "presets"))
+    return load_config(values, ROOT / "workflow" / "presets").images
 
 
 def test_the_target_makes_its_tables_and_figures(tiny_workflow):
@@ -33,7 +33,7 @@ def test_the_target_makes_its_tables_and_figures(tiny_workflow):
     assert images.published_psnr_db.isna().all()
     tuning = pd.read_csv(results / "tables" / "image_tuning.csv")
     assert tuning[tuning.chosen].psnr_db.tolist() == [tuning.psnr_db.max()]
-    claims = pd.read_csv(results / "tables" / "claims.csv")
+    claims = pd.read_csv(results / "tables" / "claims_images.csv")
     assert set(claims[claims.source == "LEFISTA table"].verdict) == {"not testable"}
     for name in ("lefista_images.png", "lefista_curves.pdf"):
         assert (results / "figures" / name).stat().st_size > 5000
@@ -54,17 +54,15 @@ def test_the_shipped_models_have_the_schedules_that_remake_them():
     schedules = ShippedModels().model_dump(mode="json")
     assert ModelFile.load(SHIPPED["ampnet"]).settings == schedules["ampnet"]
     assert ModelFile.load(SHIPPED["lefista"]).settings["training"] == schedules["lefista"]
-    assert _plan("quick").models.keys() == set(SHIPPED.values())
 
 
 def test_the_paper_preset_has_the_posters_schedule_and_takes_a_folder(tmp_path):
     (tmp_path / "n01").mkdir()
     for name in ("a.JPEG", "b.png", "._a.JPEG", "notes.txt"):
         (tmp_path / "n01" / name).touch()
-    scoring = _plan("paper", photographs=tmp_path).figures["lefista_images"].inputs["scores"]
-    training = scoring.inputs["lefista"]
-    assert [file.name for file in training.inputs["photographs"]] == ["a.JPEG", "b.png"]
-    schedule = training.settings.schedule
+    images = _config("paper", photographs=tmp_path)
+    assert [file.name for file in training_photographs(images)] == ["a.JPEG", "b.png"]
+    schedule = images.lefista
     assert (schedule.steps * schedule.batch / 43560, schedule.learning_rate) == (20, 1e-5)
 
 
@@ -79,4 +77,4 @@ def test_the_paper_preset_has_the_posters_schedule_and_takes_a_folder(tmp_path):
 )
 def test_faulty_configuration_is_named(images, message):
     with pytest.raises(InputError, match=message):
-        _plan("quick", **images)
+        _config("quick", **images)

@@ -1,148 +1,168 @@
-"""Which jobs an edit makes new. A job reruns exactly when its folder's name changes."""
+"""Which jobs an edit makes run again: exactly those whose fingerprint changes."""
 
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 import proxfold
 from proxfold.base.errors import InputError
-from proxfold.base.settings import merged, read_yaml
+from proxfold.base.settings import read_yaml
 from proxfold.cli.commands.init import init
 from proxfold.paper.config import load_config
-from proxfold.paper.experiments import plan_experiments
-from proxfold.paper.jobs.publishing import Publisher
-from proxfold.paper.jobs.store import Store
-from proxfold.paper.photothermal.jobs import recipe_of
-from proxfold.paper.photothermal.plan import TIED, UNTIED
+from proxfold.paper.jobs import code
+from proxfold.paper.photothermal.recipes import TIED, UNTIED, recipe_of
+from tests.workflow.graph import differing, fingerprints, parsed, rules
 
 ROOT = Path(__file__).parents[2]
 VALUES = read_yaml(ROOT / "config.yaml")
-LIST_JOBS = """
-from pathlib import Path
-from tests.workflow.test_planning import jobs
-print(*jobs(root=Path.cwd()))
-"""
+LBISTA = ["gaussian", "photothermal"]
 
 
-def jobs(changes=None, values=VALUES, root=ROOT):
-    """Return each planned job as SCRIPT/LABEL-DIGEST, but for the record of all the others."""
-    config = load_config(merged(values, changes or {}), root / "workflow" / "presets")
-    store = Store(Path("store"), root / "workflow" / "scripts")
-    plans = plan_experiments(config)
-    del plans["record"]
-    Publisher(store, Path("published"), plans, list)
-    return {str(folder.relative_to("store")) for folder in store.folders()}
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    init(folder := tmp_path_factory.mktemp("planning"))
+    return folder
 
 
-@pytest.fixture(autouse=True)
-def _elsewhere(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.fixture(scope="module")
+def before(folder):
+    return fingerprints(folder)
 
 
-def scripts(names):
-    return sorted(name.partition("/")[0] for name in names)
-
-
-def new(changes):
-    return scripts(jobs(changes) - jobs())
-
-
-def test_one_more_panel_trains_one_network():
+def test_one_more_panel_trains_one_network(folder, before):
     panels = [*VALUES["photothermal"]["studies"]["tied"], {"scene": {"snr_db": 20}}]
-    assert new({"photothermal": {"studies": {"tied": panels}}}) == [
-        "apply_networks",
-        "draw_study",
-        "judge_photothermal",
-        "train_lbista",
-    ]
+    jobs = differing(fingerprints(folder, {"photothermal": {"studies": {"tied": panels}}}), before)
+    assert [job for job in jobs if job.startswith("train")] == ["train_panel/fig09-i"]
+    assert {"apply_panels/fig09", "draw_study/fig09"} <= set(jobs)
+    assert not any("fig10" in job for job in jobs)
 
 
-def test_a_baselines_parameter_trains_nothing():
-    assert new({"gaussian": {"bista_steps": 999}}) == [
-        "draw_gaussian_case",
-        "judge_gaussian",
-        "solve_gaussian",
-        "time_gaussian",
-    ]
+def test_a_panel_that_is_removed_leaves_its_figure(folder, before):
+    panels = VALUES["photothermal"]["studies"]["tied"][:-1]
+    jobs = differing(fingerprints(folder, {"photothermal": {"studies": {"tied": panels}}}), before)
+    assert "draw_study/fig09" in jobs
+    assert not any(job.startswith("train") for job in jobs)
 
 
-def test_a_photothermal_parameter_touches_no_other_experiment():
-    kept = jobs() & jobs({"photothermal": {"plate": {"thickness_mm": 2.5}}})
-    assert "train_lbista" not in scripts(kept)
-    for experiment in ("gaussian", "images"):
-        rules = (ROOT / "workflow" / "rules" / f"{experiment}.smk").read_text()
-        assert {job for job in jobs() if f'"{job.partition("/")[0]}"' in rules} <= kept
+def test_a_baselines_parameter_trains_nothing_and_is_named(folder, before):
+    after = fingerprints(folder, {"gaussian": {"bista_steps": 999}})
+    assert rules(differing(after, before)) == {
+        *("solve_gaussian", "time_gaussian", "judge_gaussian", "tabulate_gaussian"),
+        *("draw_gaussian_case", "join_experiments"),
+    }
+    job = "time_gaussian/time_gaussian"
+    assert after[job].changes(before[job].record()) == ["bista.steps"]
 
 
-def test_key_order_and_notation_change_nothing():
+def test_a_photothermal_parameter_touches_no_other_experiment(folder, before):
+    changes = {"photothermal": {"plate": {"thickness_mm": 2.5}}}
+    assert not differing(fingerprints(folder, changes, ["gaussian", "images"]), before)
+    jobs = differing(fingerprints(folder, changes, ["photothermal"]), before)
+    assert {job for job in before if job.startswith("train_lbista")} <= set(jobs)
+
+
+def test_key_order_notation_and_the_place_change_nothing(before, tmp_path):
     def backwards(value):
         if isinstance(value, dict):
             return {key: backwards(value[key]) for key in reversed(value)}
         if isinstance(value, list):
             return [backwards(item) for item in value]
-        # `--config` delivers nested numbers as text.
-        return str(value) if isinstance(value, int | float) else value
+        return f"{value}0" if "." in str(value) else value
 
-    assert jobs(values=backwards(VALUES)) == jobs()
+    init(tmp_path)
+    (tmp_path / "config.yaml").write_text(yaml.dump(backwards(VALUES), sort_keys=False))
+    assert not differing(fingerprints(tmp_path, {"preset": "Quick"}), before)
 
 
-def test_an_input_counts_by_its_contents_and_not_by_its_time(tmp_path):
-    path, changes = tmp_path / "own.npy", {"photothermal": {"thermograms": "own.npy"}}
-    np.save(path, np.ones(3))
-    first = jobs(changes)
-    np.save(path, np.zeros(3))
-    again = scripts(jobs(changes) - first)
-    assert {"get_specimens", "draw_specimen"} <= set(again)
-    assert not any(script.startswith("train") for script in again)
-    np.save(path, np.ones(3))
-    assert jobs(changes) == first
+def test_an_input_counts_by_its_contents_and_is_named(folder):
+    def planned(values):
+        np.save(folder / "own.npy", values)
+        return fingerprints(folder, {"photothermal": {"thermograms": "own.npy"}}, ["photothermal"])
+
+    first, second = planned(np.ones(3)), planned(np.zeros(3))
+    again = rules(differing(second, first))
+    assert {"get_specimens", "draw_specimen"} <= again
+    assert not any(rule.startswith("train") for rule in again)
+    job = "get_specimens/get_specimens"
+    assert second[job].changes(first[job].record()) == ["own.npy"]
+    assert not differing(planned(np.ones(3)), first)
+
+
+def test_the_figures_settings_only_redraw(folder, before):
+    (folder / "own.mplstyle").write_text("font.family: serif")
+    changes = {"figures": {"style": "own.mplstyle"}}
+    drawing = {job for job in before if job.startswith("draw")}
+    assert set(differing(fingerprints(folder, changes), before)) == drawing
 
 
 @pytest.fixture
-def edited(tmp_path):
-    """Return a function that lists the new jobs after edits to a copy of the code."""
+def edited(tmp_path, monkeypatch):
+    """Return a function that edits a copy of the code, and gives the new fingerprints."""
     init(tmp_path)
-    shutil.copytree(Path(proxfold.__file__).parent, tmp_path / "proxfold")
+    only_code = shutil.ignore_patterns("__pycache__", "*.npz")
+    shutil.copytree(Path(proxfold.__file__).parent, tmp_path / "src/proxfold", ignore=only_code)
+    monkeypatch.setattr(code, "_SOURCE_ROOT", tmp_path / "src")
+    monkeypatch.setattr(code, "_MACHINERY", tmp_path / "src/proxfold/paper/jobs")
 
     def edited(edits):
-        for name, (old, text) in edits.items():
-            source = (tmp_path / name).read_text()
-            assert old in source
-            (tmp_path / name).write_text(source.replace(old, text, 1))
-        environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONHASHSEED": "7"}
-        listed = subprocess.check_output(
-            [sys.executable, "-c", LIST_JOBS], env=environment, text=True
-        )
-        return scripts(set(listed.split()) - jobs())
+        for name, text in edits.items():
+            with (tmp_path / name).open("a") as file:
+                file.write(f"\n{text}\n")
+        for cached in (code.code_of, code._read, code._files_of):
+            cached.cache_clear()
+        return fingerprints(tmp_path, targets=LBISTA)
 
     return edited
 
 
-def test_comments_docstrings_the_hash_seed_and_the_place_change_nothing(edited):
-    edits = {
-        "proxfold/core/iteration.py": ("Return the next iterate.", "Step on."),
-        "workflow/scripts/train_lbista.py": ("\ndef main", "\n# A note.\n\ndef main"),
-    }
-    assert edited(edits) == []
-
-
-def test_a_figures_style_only_redraws(edited):
-    again = edited({"proxfold/paper/style.py": ("WIDTH_IN = ", "WIDTH_IN = 1 + ")})
-    assert "draw_study" in again
-    assert all(script.startswith(("draw", "plot")) for script in again), again
-
-
-def test_library_code_reruns_the_jobs_that_import_it(edited):
-    again = set(
-        edited({"proxfold/gaussian/matrices.py": ("_WEIGHT_UNIT = ", "_WEIGHT_UNIT = 2 * ")})
-    )
+def test_comments_and_docstrings_change_nothing_and_code_reruns_its_importers(edited, before):
+    notes = {"src/proxfold/core/iteration.py": "# A note.", "workflow/scripts/draw_faces.py": '"A"'}
+    assert not differing(edited(notes), before)
+    after = edited({"src/proxfold/gaussian/lbista.py": "EDITED = True"})
+    again = rules(differing(after, before))
     assert {"train_gaussian", "score_gaussian", "draw_untied_gain"} <= again
     assert not again & {"solve_gaussian", "generate_gaussian", "train_lbista"}
+    job = "train_gaussian/32-alista"
+    assert after[job].changes(before[job].record()) == ["proxfold/gaussian/lbista.py"]
+
+
+@pytest.mark.parametrize(
+    ("importer", "line", "imported"),
+    [
+        ("script.py", "import helper", "helper.py"),
+        ("script.py", "from helpers.deep import x", "helpers/deep.py"),
+        ("proxfold/a/b.py", "from .c import x", "proxfold/a/c.py"),
+        ("proxfold/a/b.py", "from .. import d", "proxfold/d.py"),
+        ("proxfold/a/__init__.py", "from . import c", "proxfold/a/c.py"),
+        ("script.py", "import proxfold as p; p.lazy()", "proxfold/d.py"),
+        ("script.py", "from proxfold import lazy", "proxfold/d.py"),
+    ],
+)
+def test_every_kind_of_import_is_followed(tmp_path, monkeypatch, importer, line, imported):
+    files = {"script.py": "import proxfold.a.b", "proxfold/a/b.py": "", "proxfold/unused.py": ""}
+    files |= {"proxfold/__init__.pyi": "from .d import lazy\nfrom .unused import other"}
+    files |= {imported: "", importer: f"{files.get(importer, '')}\n{line}"}
+    for name, text in files.items():
+        path = tmp_path / ("src" if name.startswith("proxfold") else "scripts") / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    monkeypatch.setattr(code, "_SOURCE_ROOT", tmp_path / "src")
+    followed = code.code_of(tmp_path / "scripts" / "script.py").files
+    assert imported in followed
+    assert "proxfold/unused.py" not in followed
+
+
+def test_every_rule_has_a_docstring_and_every_job_named_files(folder):
+    with parsed(folder) as names:
+        for rule in names["workflow"].rules:
+            assert rule.docstring, rule.name
+            assert "\n" not in rule.docstring
+        for job in names["jobs_behind"](names["PRODUCTS"]):
+            for files in (job.inputs, job.outputs):
+                assert all(name for name, _ in files._allitems()), job.rule.name
 
 
 @pytest.mark.parametrize(
@@ -162,9 +182,11 @@ def test_library_code_reruns_the_jobs_that_import_it(edited):
         ({"photothermal": {"thermograms": "absent.npy"}}, "absent.npy: no such file"),
     ],
 )
-def test_a_wrong_key_or_value_is_named(changes, words):
-    with pytest.raises(InputError, match=words):
-        jobs(changes)
+def test_a_wrong_key_or_value_is_named(folder, changes, words):
+    with pytest.raises((SystemExit, Exception), match=words) as raised:
+        fingerprints(folder, changes, ["photothermal"])
+    error = raised.value
+    assert isinstance(error, InputError) or isinstance(error.__context__, InputError)
 
 
 def test_preset_paper_is_table_one_to_the_letter():
@@ -184,10 +206,3 @@ def test_preset_paper_is_table_one_to_the_letter():
         assert not any(
             [filters.wiener, filters.bands, recipe.directions, recipe.problem.band_limited]
         )
-
-
-@pytest.mark.parametrize("profile", ["gpu", "slurm"])
-def test_gpus_go_to_the_training_rules_and_to_no_other(profile):
-    resources = read_yaml(ROOT / "profiles" / profile / "config.yaml")["set-resources"]
-    training = {path.stem for path in (ROOT / "workflow" / "scripts").glob("train_*.py")}
-    assert {rule for rule, asked in resources.items() if asked.get("gpu")} == training

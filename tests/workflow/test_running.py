@@ -9,6 +9,8 @@ import time
 
 import pytest
 
+TABLE = "results/quick/tables/lbista_table1.csv"
+MODEL = "results/quick/gaussian/size4/networks/lbista_tied/model.npz"
 FIGURE = "results/quick/figures/lbista_fig07.png"
 
 
@@ -16,29 +18,21 @@ def said(result):
     return result.stdout + result.stderr
 
 
-def planned(workflow, script):
-    """Return the folder of the first job of this script for Figure 4."""
-    listing = said(workflow("-n", "results/quick/figures/lbista_fig04.png"))
-    return f"results/store/{script}/" + listing.split(f": {script}: ")[1].split()[0]
-
-
-def test_a_stable_name_follows_the_configuration_and_nothing_else(new_workflow, tmp_path):
-    workflow, override = new_workflow(), ["--config", "photothermal={specimen: {stripe_mm: 2}}"]
-    workflow(FIGURE)
-    first = (workflow.folder / FIGURE).read_bytes()
-    assert "draw_faces" in said(workflow(FIGURE, *override))
-    assert (workflow.folder / FIGURE).read_bytes() != first
+def test_a_result_follows_the_configuration_and_a_dry_run_says_why(new_workflow, tmp_path):
+    workflow, override = new_workflow(), ["--config", "photothermal={layers: 3}"]
+    workflow(TABLE)
+    first = (workflow.folder / TABLE).read_bytes()
+    assert "architecture.layers.changed" in said(workflow(TABLE, "-n", *override))
+    assert "Nothing to be done" in said(workflow(TABLE))
+    workflow(TABLE, *override)
+    assert (workflow.folder / TABLE).read_bytes() != first
 
     shutil.rmtree(workflow.folder / ".snakemake")
     workflow.folder = shutil.copytree(
         workflow.folder, tmp_path / "moved", copy_function=shutil.copy
     )
-    assert "draw_faces" not in said(workflow(FIGURE))
-    assert (workflow.folder / FIGURE).read_bytes() == first
-
-    assert "Removed 1 results" in said(workflow("prune"))
-    (kept,) = workflow.folder.glob("results/store/draw_faces/*/figure.png")
-    assert kept.read_bytes() == first
+    workflow(TABLE)
+    assert (workflow.folder / TABLE).read_bytes() == first
 
 
 @pytest.mark.parametrize(
@@ -54,7 +48,7 @@ def test_a_fault_stops_the_run_before_any_job(new_workflow, arguments, line):
     assert result.returncode == 1
     assert line in result.stderr
     assert "Traceback" not in result.stderr
-    assert not (workflow.folder / "results" / "logs").exists()
+    assert not (workflow.folder / "results").exists()
 
 
 def test_the_workflow_passes_the_linter(new_workflow):
@@ -73,16 +67,15 @@ def test_a_full_disk_leaves_no_result(new_workflow):
     )
     assert result.returncode == 1
     assert "File too large" in result.stderr
-    assert not list(workflow.folder.glob("results/store/draw_faces/[!.]*"))
-    assert not (workflow.folder / FIGURE).exists()
+    assert not list(workflow.folder.glob("results/quick/figures/*"))
 
 
-def start_until_checkpoint(workflow, target):
+def start_until_checkpoint(workflow, *arguments):
     """Start a run that saves after every round, and return it when it next has."""
-    pattern = "results/store/train_gaussian/.work/*/checkpoint.npz"
+    pattern = "results/trainings/*/checkpoints/checkpoint.npz"
     old = {path.stat().st_mtime_ns for path in workflow.folder.glob(pattern)}
     process = subprocess.Popen(
-        workflow.command(target),
+        workflow.command(*arguments),
         cwd=workflow.folder,
         env=os.environ | {"PROXFOLD_CHECKPOINT_S": "0"},
         stdout=subprocess.DEVNULL,
@@ -97,29 +90,41 @@ def start_until_checkpoint(workflow, target):
     return process
 
 
-def test_training_outlives_ctrl_c_sigkill_an_orphan_and_an_edit(new_workflow):
+def test_training_outlives_interruptions_and_is_done_once(new_workflow):
     workflow = new_workflow()
     workflow.edit({"gaussian": {"fast": {"steps": 1500}}})
-    target = planned(workflow, "train_gaussian")
-    folder = workflow.folder / target
-
+    model = workflow.folder / MODEL
+    log = workflow.folder / "results/quick/logs/train_gaussian/4-lbista_tied.log"
     for stop in (signal.SIGINT, signal.SIGKILL):
-        process = start_until_checkpoint(workflow, target)
+        process = start_until_checkpoint(workflow, MODEL)
         os.killpg(process.pid, stop)
         process.wait()
-        assert not folder.exists()
+        assert not model.exists()
     workflow("--unlock")
 
     # Killing Snakemake alone leaves its job running. The next run must wait for it, not race it.
-    process = start_until_checkpoint(workflow, target)
+    process = start_until_checkpoint(workflow, MODEL)
     process.kill()
     process.wait()
-    assert "resuming" not in said(workflow(target, "--nolock"))
-    resumed = (folder / "model.npz").read_bytes()
+    assert "resuming" not in said(workflow(MODEL, "--nolock"))
+    resumed = model.read_bytes()
+    shutil.rmtree(workflow.folder / ".snakemake")
 
-    shutil.rmtree(workflow.folder / "results")
-    workflow("--unlock")
-    process = start_until_checkpoint(workflow, target)
-    workflow.edit({"gaussian": {"fast": {"learning_rate": 0.5}}})
+    # A forced job really trains, with the settings that its run began with.
+    process = start_until_checkpoint(workflow, MODEL, "--force")
+    workflow.edit({"gaussian": {"fast": {"steps": 2}}})
     assert process.wait() == 0
-    assert (folder / "model.npz").read_bytes() == resumed
+    assert "step 50 of 1500" in log.read_text()
+    assert model.read_bytes() == resumed
+
+    workflow(MODEL)
+    assert model.read_bytes() != resumed
+    workflow.edit({"gaussian": {"fast": {"steps": 1500}}})
+    assert "trained before" in said(workflow(MODEL))
+    assert model.read_bytes() == resumed
+
+    old = workflow.folder / "results" / "store" / "train_gaussian" / "tied-0123456789ab"
+    old.mkdir(parents=True)
+    assert "Removed 1 trainings" in said(workflow("prune"))
+    (kept,) = workflow.folder.glob("results/trainings/*/*model.npz")
+    assert (kept.read_bytes(), old.exists()) == (resumed, True)

@@ -61,27 +61,26 @@ def on_slurm(workflow, script, *arguments):
 @needs("dpkg")
 def test_slurm_runs_the_tiny_workflow_through_a_cancelled_job(new_workflow):
     workflow, local = new_workflow(), new_workflow()
-    profile = workflow.folder / "profiles" / "slurm" / "config.yaml"
-    profile.write_text(profile.read_text().partition("set-resources:")[0])
     for each in (workflow, local):
         each.edit({"gaussian": {"fast": {"steps": 1000}}})
     script = """
         PROXFOLD_CHECKPOINT_S=0 "$@" &
-        until compgen -G 'results/store/train_gaussian/.work/*/checkpoint.npz'; do
+        until compgen -G 'results/trainings/*/checkpoints/checkpoint.npz'; do
             kill -0 $! || exit 1
             sleep 0.1
         done
         scancel --state=RUNNING --partition=test
         wait $!
     """
-    result = on_slurm(workflow, script, *os.environ.get("PROXFOLD_SLURM_TARGETS", "all").split())
+    targets = os.environ.get("PROXFOLD_SLURM_TARGETS", "all").split()
+    result = on_slurm(workflow, script, *targets, "--resources", "gpu=0")
     assert result.returncode == 0, result.stdout
-    logs = workflow.folder.glob("results/logs/train_gaussian/*.log")
+    logs = workflow.folder.glob("results/quick/logs/train_*/*.log")
     assert "CANCELLED" in result.stdout
     assert any("resuming from step" in log.read_text() for log in logs)
 
     local(FIGURE)
-    models = list(local.folder.glob("results/store/train_gaussian/*/model.npz"))
+    models = list(local.folder.glob("results/quick/gaussian/*/networks/*/model.npz"))
     assert len(models) == 3
     for model in models:
         assert (
@@ -98,7 +97,7 @@ def test_slurm_gives_training_a_gpu_and_a_false_one_fails_the_job(new_workflow):
         workflow, '"$@"; squeue --states=all --Format=tres-per-job', FIGURE, "--retries", 0
     )
     assert "gpu:1" in result.stdout
-    logs = workflow.folder.glob("results/logs/train_gaussian/*.log")
+    logs = workflow.folder.glob("results/quick/logs/train_gaussian/*.log")
     assert any("no GPU" in log.read_text() for log in logs)
 
 
@@ -133,7 +132,7 @@ def test_an_installed_package_works_outside_the_checkout(new_workflow, tmp_path,
     run("proxfold", "init", "study")
     shutil.copy(new_workflow().folder / "config.yaml", tmp_path / "study")
     run("snakemake", FIGURE, cwd=tmp_path / "study")
-    (record,) = tmp_path.glob("study/results/store/draw_untied_gain/*/job.json")
+    (record,) = tmp_path.glob("study/results/quick/records/draw_untied_gain/*.json")
     head = call("git", "rev-parse", "HEAD", cwd=ROOT).stdout.strip()
     assert json.loads(record.read_text())["commit"].startswith(
         head if source == "git" else "release"

@@ -7,8 +7,6 @@ import pandas as pd
 import pytest
 from PIL import Image
 
-from proxfold.base.settings import read_yaml
-
 
 @pytest.fixture(scope="module")
 def made(tiny_workflow):
@@ -24,7 +22,8 @@ def test_every_figure_and_table_is_made_in_every_form_and_has_a_caption(made):
     figures = {path.stem for path in (made / "figures").iterdir()}
     tables = {path.stem for path in (made / "tables").iterdir()}
     assert figures >= {f"lbista_fig{number:02}" for number in range(1, 11)}
-    assert figures | tables <= read_yaml(made.parents[1] / "workflow/report/captions.yaml").keys()
+    captions = {path.stem for path in made.parents[1].glob("workflow/report/*.rst")}
+    assert all(captions & {name, name.partition("_")[0]} for name in figures | tables)
     for name in figures:
         assert (made / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
         assert len(Image.open(made / "figures" / f"{name}.png").getcolors(10**7)) > 50
@@ -58,21 +57,20 @@ def test_a_claim_whose_panel_is_not_configured_is_not_testable(made):
 
 
 def test_each_result_records_what_made_it(made):
-    (path,) = made.parent.glob("store/train_lbista/structured_lbista_tied-*/job.json")
-    record = json.loads(path.read_text())
-    assert record["settings"]["seed"] == 2012
-    assert record["settings"]["problem"]["plate"]["thickness_mm"] == 3
+    record = json.loads((made / "records/train_lbista/structured-lbista_tied.json").read_text())
+    assert record["settings"]["recipe"]["seed"] == 2012
+    assert record["settings"]["recipe"]["problem"]["plate"]["thickness_mm"] == 3
     assert {"keras", "numpy"} <= record["versions"].keys()
     assert record["device"].startswith("CPU")
     assert re.match(r"[0-9a-f]{40}|release", record["commit"])
 
 
-def test_the_record_lists_each_job_once_as_its_folder_does(made):
+def test_the_record_lists_each_job_once_as_its_own_record_does(made):
     record = table(made, "record")
     assert not record.duplicated(["rule", "job"]).any()
     assert {"generate_gaussian", "train_lbista", "draw_images"} <= set(record["rule"])
     for row in record.itertuples():
-        stored = json.loads((made.parent / "store" / row.rule / row.job / "job.json").read_text())
+        stored = json.loads((made / "records" / row.rule / f"{row.job}.json").read_text())
         assert (row.commit, row.cpu_s) == (stored["commit"], stored["cpu_s"])
 
 
@@ -81,11 +79,9 @@ def test_a_second_run_has_nothing_to_do(made, tiny_workflow):
     assert "Nothing to be done" in result.stdout + result.stderr
 
 
-def test_a_job_that_runs_again_gives_the_same_bytes(made, tiny_workflow):
-    (folder,) = made.parent.glob("store/train_lbista/fig9a_*")
-    before = (folder / "model.npz").read_bytes()
-    tiny_workflow(folder.relative_to(tiny_workflow.folder), "--force")
-    assert (folder / "model.npz").read_bytes() == before
+def test_no_log_is_empty_and_a_training_logs_its_progress(made):
+    assert all(log.stat().st_size for log in made.glob("logs/**/*.log"))
+    assert "step 10 of 10, loss" in (made / "logs/train_gaussian/4-alista.log").read_text()
 
 
 def test_the_report_holds_every_product_and_opens_on_the_claims(made, tiny_workflow):

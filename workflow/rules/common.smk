@@ -72,8 +72,9 @@ def outputs_under(folder, **values):
     """
 
     def paths(wildcards):
-        patterns = [str(path) for maker in workflow.rules for path in maker.output]
-        return each([p for p in patterns if p.rpartition("/")[0] == folder], **values)(wildcards)
+        outputs = (path for maker in workflow.rules for path in getattr(rules, maker.name).output)
+        names = [Path(path).name for path in outputs if path.rpartition("/")[0] == folder]
+        return each(f"{folder}/{{name}}", **values, name=names)(wildcards)
 
     return paths
 

@@ -1,7 +1,7 @@
 # The covariance networks, and the studies on simulated plates.
 
 from proxfold.paper.covnet import recipes as covnet
-from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
+from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL, START_MODEL
 
 SHIPPED_MODELS["covnet"] = SHIPPED_MODEL
 
@@ -24,8 +24,11 @@ rule covnet:
 
 rule train_covnet_plates:
     """Train the covariance network that ships in the package."""
+    input:
+        start=START_MODEL,
     output:
         model="results/{run}/models/covnet/model.npz",
+        history="results/{run}/models/covnet/history.csv",
     log:
         "results/{run}/logs/train_covnet_plates.log",
     conda:

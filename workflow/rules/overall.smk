@@ -1,16 +1,8 @@
-# The default target, and what spans the experiments.
+# What spans the experiments.
 
 JOINT_TABLES = [name for name in ("nmse", "claims", "times") if parts_of(name)]
 
 PRODUCTS = [*products_of(*chosen_experiments()), *tables(*JOINT_TABLES)]
-
-
-rule all:
-    """Every figure, table and report of the configured experiments."""
-    default_target: True
-    input:
-        PRODUCTS,
-        tables("record"),
 
 
 rule join_experiments:
@@ -42,7 +34,7 @@ rule record:
 rule record_jobs:
     """List every job with its digest, commit, libraries, device and cost."""
     input:
-        products=[path for path in PRODUCTS if "/reports/" not in path],
+        products=[path for path in PRODUCTS if path.endswith((".csv", ".png"))],
     output:
         table=table("record"),
     log:

@@ -1,15 +1,9 @@
 # Reports on a user's own recordings.
 
-import proxfold.inspection.report
+from proxfold.inspection.report import TEMPLATE
 from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 
 recording = lambda w: config_of(w).recordings.plates[w.plate]
-# The page's templates, styles and scripts are not Python, but they shape the report.
-PAGE_FILES = sorted(
-    file
-    for file in Path(proxfold.inspection.report.__file__).parent.rglob("*.*")
-    if file.suffix not in (".py", ".pyc")
-)
 
 
 rule recordings:
@@ -25,7 +19,7 @@ rule report_recording:
         setup=lambda w: recording(w).setup,
         model=lambda w: recording(w).model or [],
         shipped=SHIPPED_MODEL,
-        page=PAGE_FILES,
+        page=TEMPLATE,
     output:
         report=directory("results/{run}/reports/{plate}"),
     log:

@@ -68,9 +68,9 @@ def job_with(rule, wildcards):
 @functools.cache
 def maker_of(path):
     """Return the tracked job that makes a file, or None."""
-    for rule in DECLARED.values() if path.startswith("results/") else ():
-        if rule.is_producer(path):
-            return job_with(rule, rule.get_wildcards(path))
+    for maker in DECLARED.values() if path.startswith("results/") else ():
+        if maker.is_producer(path):
+            return job_with(maker, maker.get_wildcards(path))
     return None
 
 
@@ -189,16 +189,18 @@ def script_of(rule):
 
 def track_rules():
     """Track each rule whose script ends in `run`, and give those that train their resources."""
-    for rule in workflow.rules:
-        if rule.script and "proxfold.paper.jobs.running.run" in imports_of(script_of(rule)):
-            DECLARED[rule.name] = copy.copy(rule)
-            rule._input, rule._params = InputFiles(), rule.params._clone()
-            rule.set_input(unpack(in_one_line(tracked_inputs, rule)))
-            rule.set_params(tracking=in_one_line(tracking_of, rule))
-        if rule.name.startswith("train_"):
+    given = workflow.resource_settings._parsed_overwrite_resources
+    for maker in workflow.rules:
+        if maker.script and "proxfold.paper.jobs.running.run" in imports_of(script_of(maker)):
+            DECLARED[maker.name] = copy.copy(maker)
+            maker._input, maker._params = InputFiles(), maker.params._clone()
+            maker.input_modifier = maker.output_modifier
+            maker.set_input(unpack(in_one_line(tracked_inputs, maker)))
+            maker.set_params(tracking=in_one_line(tracking_of, maker))
+        if maker.name.startswith("train_"):
             # A profile sets the resources of all these rules under the name `training`.
-            for name in ("training", rule.name):
-                rule.resources.update(workflow.resource_settings._parsed_overwrite_resources.get(name, {}))
+            for name in ("training", maker.name):
+                maker.resources.update(given.get(name, {}))
 
 
 @functools.cache

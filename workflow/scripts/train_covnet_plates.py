@@ -1,12 +1,16 @@
 """Train the covariance network that ships in the package."""
 
+from proxfold.learning.model_file import ModelFile
+from proxfold.paper.history import save_history
 from proxfold.paper.jobs.running import Job, run
 from proxfold.photothermal.covnet.recipe import PlateRecipe
-from proxfold.photothermal.covnet.training import train_for_plates
+from proxfold.photothermal.covnet.training import PlateCovnet
 
 
 def main(job: Job, recipe: PlateRecipe) -> None:
-    train_for_plates(recipe, checkpoint=job.checkpoint).save(job.output.model)
+    covnet = PlateCovnet(recipe, ModelFile.load(job.input.start))
+    save_history(covnet.train(job.checkpoint), job.output.history)
+    covnet.save(job.output.model)
 
 
 run(snakemake, main)

@@ -23,7 +23,7 @@ class Config(Settings):
     """One section for each experiment.
 
     Attributes:
-        experiments: Those that ``snakemake`` runs and whose rows the joint tables hold; all if None.
+        experiments: Those that ``snakemake`` runs and the joint tables hold; all if None.
     """
 
     preset: str

@@ -100,4 +100,5 @@ def read_all(folders: Iterable[Path], name: str) -> pd.DataFrame:
 
 def read_examples(folders: Iterable[Path]) -> Mapping[str, np.ndarray]:
     """Return each method's estimate for the first test set."""
-    return {name: x for folder in folders for name, x in np.load(folder / "examples.npz").items()}
+    files = (file for folder in folders for file in folder.glob("examples.npz"))
+    return {name: x for file in files for name, x in np.load(file).items()}

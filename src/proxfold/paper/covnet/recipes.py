@@ -101,7 +101,7 @@ def rival_study(config: Config, frames: Frames) -> BaselineStudy:
 
 
 def rival_networks(config: Config, frames: Frames) -> dict[str, Recipe]:
-    """Return the LBISTA networks of Table I, with the specimen's absorption and nearer its noise."""
+    """Return Table I's networks, with the specimen's absorption and nearer to its noise."""
     rivals, specimen = config.covnet.rivals, config.photothermal.specimen
     scene = {"absorption": specimen.absorption, "snr_db": rivals.lbista_snr_db[frames]}
     times = {"times_s": specimen.times_s.tolist()} if frames == "all" else {}
