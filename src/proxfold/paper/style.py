@@ -38,7 +38,7 @@ def use_style(style: Style) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "figures.style")
         file.write_text("\n".join(style.lines), encoding="utf-8")
-        mpl.style.use(file)
+        mpl.rcParams.update(mpl.rc_params_from_file(file, use_default_template=False))
     mpl.rcParams["figure.figsize"] = (style.width_in, style.width_in)
 
 

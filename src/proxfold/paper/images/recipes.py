@@ -40,14 +40,13 @@ def scoring(config: Config, image_set: str, rate: float) -> Scoring:
         depths = {"lefista": [{"layers": layers} for layers in sorted(images.layers)[:-1]]}
         trials += _variants(images, depths, [rate], "depth")
         trials += _variants(images, images.efforts, [rate] if shown else [], "effort")
-    return Scoring(trials=trials, block=images.block, seed=config.seed).changed(
-        {
-            "open": {"names": TEST, "crop": images.crop, "kept_rate": rate if shown else None},
-            "classic": {"subfolder": "classic"},
-            "set11": {"subfolder": "Set11"},
-            "set11_small": {"subfolder": "Set11", "block": SET11_BLOCK},
-        }[image_set]
-    )
+    sources: dict[str, Options] = {
+        "open": {"names": TEST, "crop": images.crop, "kept_rate": rate if shown else None},
+        "classic": {"subfolder": "classic"},
+        "set11": {"subfolder": "Set11"},
+        "set11_small": {"subfolder": "Set11", "block": SET11_BLOCK},
+    }
+    return Scoring(trials=trials, block=images.block, seed=config.seed).changed(sources[image_set])
 
 
 def _variants(
