@@ -20,11 +20,13 @@ class Truth(NamedTuple):
         pairs_mm: Edges of the pairs, or of those that solid stripes stand for, by rising gap.
         stripes_mm: Edges of the stripes that are there, (stripes, 2).
         light: Summed over the shots, (columns,).
+        contrast: The stripes' absorption over that of sound metal.
     """
 
     pairs_mm: np.ndarray
     stripes_mm: np.ndarray
     light: np.ndarray
+    contrast: float
 
 
 class PlateSimulator:
@@ -73,4 +75,4 @@ class PlateSimulator:
         noise = np.sqrt(np.mean((heat * self._peak_gains) ** 2)) * 10 ** (-specimen.snr_db / 20)
         modes = heat * filtered.modes + noise * rng.standard_normal(heat.shape, np.float32)
         measurement = Measurement(filtered.plate, filtered.times_s, modes, filtered.gains)
-        return measurement, Truth(pairs, stripes, light.sum(axis=0))
+        return measurement, Truth(pairs, stripes, light.sum(axis=0), black / sound if sound else np.inf)

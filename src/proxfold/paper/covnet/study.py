@@ -1,6 +1,6 @@
 """Scores a method on a trial's plates."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
 import numpy as np
@@ -61,31 +61,52 @@ def score_trial(trial: Trial, method: Method, seed: int, name: Stream = "test") 
 
 def _score_calls(called: dict[Kind, list[tuple[Truth, Calls]]], trial: Trial) -> dict[str, float]:
     striped = called["pairs"] + called["solid"]
-    matches = [match for truth, calls in striped for match in _matches(truth, calls)]
-    actual = np.array([(left, right, right - left) for (left, right), _ in matches]).reshape(-1, 3)
-    defects = np.array([defect for _, defect in matches]).reshape(-1, len(Defect._fields))
-    covered = (defects[:, 4:10:2] <= actual) & (actual <= defects[:, 5:10:2])
+    alone = pd.DataFrame(
+        [
+            (*defect, left, right, right - left, truth.contrast)
+            for truth, calls in striped
+            for (left, right), defect in _matches(truth, calls)
+        ],
+        columns=[*Defect._fields, "left", "right", "width", "true_contrast"],
+        dtype=float,
+    )
+
+    def covered(name: str) -> pd.Series:
+        return alone[name].between(alone[f"{name}_low_mm"], alone[f"{name}_high_mm"])
+
+    edges, contrasts = ("left", "right"), alone.true_contrast
     dark = np.concatenate([_inspected(*each, trial)[each[0].light == 0] for each in striped])
-    edge_errors = np.abs(defects[:, :2] - actual[:, :2])
     return {
-        "stripes_called_share": len(matches) / sum(len(each.stripes_mm) for each, _ in striped),
-        "edge_error_mm": _mean(edge_errors),
-        "edge_interval_mm": _mean(defects[:, 5:8:2] - defects[:, 4:8:2]),
-        "edge_coverage": _mean(covered[:, :2]),
-        "width_coverage": _mean(covered[:, 2]),
+        "stripes_called_share": len(alone) / sum(len(each.stripes_mm) for each, _ in striped),
+        "stripes_sound_share": _mean(np.concatenate([_given_as_sound(*each) for each in striped])),
+        "edge_error_mm": _mean([abs(alone[f"{edge}_mm"] - alone[edge]) for edge in edges]),
+        "edge_interval_mm": _mean([alone[f"{e}_high_mm"] - alone[f"{e}_low_mm"] for e in edges]),
+        "edge_coverage": _mean([covered(edge) for edge in edges]),
+        "width_coverage": _mean(covered("width")),
+        "contrast_error": _mean(abs(np.log(alone.contrast / contrasts))),
+        "contrast_coverage": _mean(contrasts.between(alone.contrast_low, alone.contrast_high)),
         "dark_inspected_share": _mean(dark),
         "sound_plates": len(called["sound"]),
         "sound_called_share": _mean([bool(calls.defects) for _, calls in called["sound"]]),
     }
 
 
+def _overlaps(stripes_mm: np.ndarray, spans_mm: Sequence[Sequence[float]]) -> np.ndarray:
+    """Return whether each stripe meets each span, (stripes, spans)."""
+    lefts, rights = np.reshape([span[:2] for span in spans_mm], (-1, 2)).T
+    return (stripes_mm[:, :1] < rights) & (lefts < stripes_mm[:, 1:])
+
+
 def _matches(truth: Truth, calls: Calls) -> list[tuple[np.ndarray, Defect]]:
     """Pair each stripe with its call, where the two overlap each other and nothing else."""
-    edges = np.array([defect[:2] for defect in calls.defects]).reshape(-1, 2)
-    stripes = truth.stripes_mm
-    overlap = (stripes[:, :1] < edges[:, 1]) & (edges[:, 0] < stripes[:, 1:])
+    overlap = _overlaps(truth.stripes_mm, calls.defects)
     alone = overlap & (overlap.sum(axis=0) == 1) & (overlap.sum(axis=1, keepdims=True) == 1)
-    return [(stripes[i], calls.defects[j]) for i, j in np.argwhere(alone)]
+    return [(truth.stripes_mm[i], calls.defects[j]) for i, j in np.argwhere(alone)]
+
+
+def _given_as_sound(truth: Truth, calls: Calls) -> np.ndarray:
+    """Return for each stripe whether neither a call nor an uninspected stretch meets it."""
+    return ~_overlaps(truth.stripes_mm, [*calls.defects, *calls.not_inspected_mm]).any(axis=1)
 
 
 def _inspected(truth: Truth, calls: Calls, trial: Trial) -> np.ndarray:
