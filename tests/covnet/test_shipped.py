@@ -181,3 +181,17 @@ def test_a_window_holds_the_plates_data_wherever_it_is_trusted(plate):
         assert np.abs(errors[:, trust > 0]).max() < 0.01 * thermograms.max()
         covered[part] += trust
     assert covered.min() > 0.95
+
+
+def test_more_shots_than_training_saw_are_called_as_well(plate):
+    many = SPECIMEN.changed({"shots_per_position": 1500, "gaps_mm": [1, 2]})
+    thermograms = film_specimen(many, plate, np.random.default_rng(0), [0.165])[:, 0]
+    result = reconstruct(Measurement.of_thermograms(thermograms, plate, 0.165))
+    np.testing.assert_allclose(edges(result), many.pairs_mm.reshape(-1, 2), atol=0.25)
+
+
+def test_pooled_shots_keep_the_noise_and_the_shape_of_the_mean(measurement):
+    pooled = measurement.pooled(16)
+    assert len(pooled.modes) == 15
+    assert pooled.noise == pytest.approx(measurement.noise, rel=0.05)
+    np.testing.assert_allclose(pooled.modes.mean(0), 2 * measurement.modes.mean(0), atol=1e-6)

@@ -1,6 +1,6 @@
 """Thermograms in the form that every method takes: cosine modes, and the gain of each."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -92,6 +92,14 @@ class Measurement:
     def band(self) -> int:
         """Q, the number of modes that carry any signal."""
         return passband(self.gains, self.noise, np.linalg.norm(self.modes, axis=0).max())
+
+    def pooled(self, most: int) -> Self:
+        """Return at most this many shots, as sums of neighbours whose noise keeps its size."""
+        if len(self.modes) <= most:
+            return self
+        size = -(-len(self.modes) // most)
+        starts = np.arange(0, len(self.modes), size)
+        return replace(self, modes=np.add.reduceat(self.modes, starts) / size**0.5)
 
     def scale_to(self, norm: float) -> float:
         """Return the factor that gives the data this norm, for a method made at unit amplitude."""

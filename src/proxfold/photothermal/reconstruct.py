@@ -23,6 +23,8 @@ from proxfold.photothermal.measurement import Measurement
 
 DEFAULT_METHOD = "covnet"
 FALLBACK_METHOD: ClassicalName = "nonneg_fista"
+# Its time grows with the shots, and a pattern without calls is not worth minutes.
+_FALLBACK_SHOTS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +98,8 @@ def reconstruct(
     if objections := regime.objections(conditions):
         reasons = "; ".join(objections)
         reason = f"outside the model's trained range ({reasons}); {regime.remedy()}"
-        return replace(_classical(measurement, bands, FALLBACK_METHOD), no_calls=reason)
+        few, *few_bands = (each.pooled(_FALLBACK_SHOTS) for each in (measurement, *bands))
+        return replace(_classical(few, few_bands, FALLBACK_METHOD), no_calls=reason)
     positions_mm = measurement.positions_mm
     whole, *parts = (
         Reconstruction(DEFAULT_METHOD, positions_mm, **finding._asdict())

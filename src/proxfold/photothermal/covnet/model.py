@@ -70,7 +70,8 @@ class Covnet:
 
     def log_odds(self, shots: ShotModes) -> tuple[np.ndarray, float]:
         """Run the network once. Return its outputs, (points, outputs), and the residual."""
-        moments = moments_of(shots, *amplitudes(shots, CELLS_PER_MODE * len(shots.gains)))
+        sizes = amplitudes(shots, CELLS_PER_MODE * len(shots.gains))
+        moments = moments_of(shots, *sizes, self.recipe.conditions.shots[1])
         logits, mean, variances = self._network.unfold(
             NUMPY, self._weights, stacked([moments], float)
         )
@@ -120,7 +121,8 @@ class Covnet:
         """Keep the network's modes. Their scale does not matter, since the noise shares it."""
         cells = cells_across(measurement.width)
         noise = max(measurement.noise, _floor(measurement, self.recipe.conditions.snr_db[1]))
-        mean_noise = max(noise / np.sqrt(len(measurement.modes)), _fixed_pattern(measurement))
+        count = min(len(measurement.modes), self.recipe.conditions.shots[1])
+        mean_noise = max(noise / np.sqrt(count), _fixed_pattern(measurement))
         shots = ShotModes(measurement.modes, measurement.gains, noise, mean_noise)
         return shots.lowest(cells // CELLS_PER_MODE)
 

@@ -84,8 +84,14 @@ def amplitudes(shots: ShotModes, cells: int) -> tuple[float, float]:
     return float(level), float(max(6 * np.sqrt(variances.max()), 0.05 * level))
 
 
-def moments_of(shots: ShotModes, level: float, variation: float) -> Moments:
-    """Return the moments, for heat whose mean and whose variation have these amplitudes."""
+def moments_of(
+    shots: ShotModes, level: float, variation: float, most_shots: float = np.inf
+) -> Moments:
+    """Return the moments, for heat whose mean and whose variation have these amplitudes.
+
+    Shots beyond the most that a network was trained on still steady the moments, but it is not told
+    of them.
+    """
     mean = shots.modes.mean(axis=0)
     mean_size = np.hypot(level * shots.gains, shots.mean_noise)
     size = np.hypot(variation * shots.gains, shots.noise)
@@ -95,7 +101,7 @@ def moments_of(shots: ShotModes, level: float, variation: float) -> Moments:
         level * shots.gains / mean_size,
         centred.T @ centred / max(len(centred) - 1, 1),
         variation * shots.gains / size,
-        np.log([len(centred) / 150, variation / level]) / 2,
+        np.log([min(len(centred), most_shots) / 150, variation / level]) / 2,
     )
 
 

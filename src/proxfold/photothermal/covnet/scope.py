@@ -63,7 +63,7 @@ class Regime(NamedTuple):
             ("the pixel", self.pixel, (0, conditions.pixel), " thicknesses"),
             ("the width", self.width, (conditions.width[0], np.inf), " thicknesses"),
             ("the pulse", self.pulse, (0, conditions.pulse[1]), " L²/α"),
-            ("the number of shots", self.shots, conditions.shots, ""),
+            ("the number of shots", self.shots, (conditions.shots[0], np.inf), ""),
             ("the signal-to-noise ratio", self.snr_db, (conditions.snr_db[0], np.inf), " dB"),
             ("the heat's time to spread", self.delay, conditions.delay, " L²/α"),
             ("biot", self.plate.biot, (0, conditions.biot), ""),
