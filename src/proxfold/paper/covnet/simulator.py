@@ -75,4 +75,5 @@ class PlateSimulator:
         noise = np.sqrt(np.mean((heat * self._peak_gains) ** 2)) * 10 ** (-specimen.snr_db / 20)
         modes = heat * filtered.modes + noise * rng.standard_normal(heat.shape, np.float32)
         measurement = Measurement(filtered.plate, filtered.times_s, modes, filtered.gains)
-        return measurement, Truth(pairs, stripes, light.sum(axis=0), black / sound if sound else np.inf)
+        contrast = black / sound if sound else np.inf
+        return measurement, Truth(pairs, stripes, light.sum(axis=0), contrast)

@@ -15,12 +15,12 @@ SHIPPED_RECIPE = PlateRecipe(
             steps=8000, batch=12, learning_rate=0.003, width=12, gaps=(0.09, 0.2), varied_share=0.65
         ),
         PlatePhase(
-            steps=6000,
+            steps=4200,
             batch=12,
             learning_rate=0.0015,
             width=18,
-            gaps=(0.13, 0.25),
-            varied_share=0.5,
+            gaps=(0.1, 0.26),
+            varied_share=0.45,
         ),
     ),
     seed=1,
