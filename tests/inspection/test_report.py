@@ -130,6 +130,13 @@ def test_masks_and_rows_outside_the_region_are_grey_and_named(run, out):
     assert masks["y"] == pytest.approx([0.195])
 
 
+def test_a_region_that_cuts_through_warm_metal_gets_advice(run, out):
+    assert run(filmed(), columns=[70, 320]).returncode == 0
+    assert "columns 0 to 69 of the image. To inspect the margins, widen columns" in text_of(
+        page_in(out), "gaps"
+    )
+
+
 def test_the_rectangles_of_a_round_patch_are_one_row_on_the_page(tmp_path):
     inspection = invented(tmp_path, defects=0, image=(50, 100), rows=[10, 50])
     row, column = np.indices((40, 100))

@@ -71,7 +71,9 @@ def _close_up(
         picture = heat_map(signal.grid.cropped(x, y), signal.scale, cells)
         data.append(picture | {"yaxis": "y2", "showscale": False})
         corners = {"x0": across[0], "x1": across[1], "y0": along[0], "y1": along[1]}
-        layout["shapes"].append({"type": "rect", "yref": "y2", **corners, **edge})
+        layout["shapes"].append(
+            {"type": "rect", "yref": "y2", **corners, "line": {"color": "black", "width": 1}}
+        )
         layout["yaxis"]["domain"] = [0, _CURVE_HEIGHT / height]
         layout["yaxis2"] = {
             "domain": [1 - _MAP_HEIGHT / height, 1],

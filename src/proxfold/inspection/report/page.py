@@ -22,6 +22,7 @@ from proxfold.inspection.report.packing import packed, zipped
 from proxfold.inspection.report.plots import figures_of
 from proxfold.inspection.report.traces import COLOURS
 from proxfold.inspection.report.uninspected import outside_region, patches
+from proxfold.inspection.surface import Reason
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(TEMPLATE),
@@ -47,6 +48,7 @@ def render_page(inspection: Inspection, results: Mapping[str, Any]) -> str:
         made=datetime.fromisoformat(results["made"]),
         orientation=Orientation.of(inspection.setup),
         patches=patches(inspection),
+        margin=Reason.MARGIN,
         left_out=outside_region(inspection),
         drifts=np.quantile(agreement.drifts, [0, 0.5, 1]) if agreement else None,
         misfit_limit=MISFIT_LIMIT,

@@ -27,6 +27,7 @@ from proxfold.inspection.report.traces import (
     rectangles,
     rise_title,
 )
+from proxfold.inspection.report.uninspected import blind_stretches
 from proxfold.inspection.surface import AREA
 
 # All maps together. Each cell takes less than 3 bytes, and plotly.js 2.1 MB of the page's 5.
@@ -42,10 +43,14 @@ def figures_of(inspection: Inspection) -> Json:
     for name, signal in signals.items():
         linked[name] = _curve(signal, inspection, spots and signal.has_rows and name != "cooling")
     linked |= _maps(inspection, signals)
+    has_rows = inspection.shots.image_shape[0] > 1
     for figure in linked.values():
         figure["layout"]["xaxis"] = {"title": {"text": orientation.x_title}}
         if figure.get("is_map"):
-            figure["layout"]["yaxis"] = {"title": {"text": orientation.y_title}}
+            figure["layout"]["yaxis"] = {
+                "title": {"text": orientation.y_title},
+                "visible": has_rows,
+            }
     x, y = extent_of(inspection)
     return {
         "template": THEME,
@@ -61,10 +66,8 @@ def _curve(signal: Signal, inspection: Inspection, extremes: bool) -> Json:
     findings = inspection.findings
     data, layout = signal.profile(findings.span_mm, extremes=extremes)
     bottom, top = layout["yaxis"]["range"]
-    marks, unknown = (
-        table[crosses_region(table, inspection)]
-        for table in (marks_of(findings), findings.not_inspected)
-    )
+    marks, unknown = marks_of(findings), blind_stretches(inspection)
+    marks = marks[crosses_region(marks, inspection)]
     areas = [(unknown, COLOURS["not_inspected"]), (marks, marks["kind"].map(COLOURS).tolist())]
     shading = [
         rectangles(table.assign(top_mm=bottom, bottom_mm=top), {"color": colour, "opacity": alpha})
@@ -82,7 +85,8 @@ def _maps(inspection: Inspection, signals: dict[str, Signal]) -> dict[str, Json]
         maps["picture"] = picture, _rise_scale(evidence.picture, inspection)
     lines = _by_shot(evidence.thermograms, evidence.thermogram_shots, inspection)
     shots = {"thermograms": (lines, _rise_scale(evidence.thermograms, inspection))}
-    if (residual := inspection.residual) is not None:
+    # Where the heat is as sharp as the pixels, no mode is left over for a residual.
+    if (residual := inspection.residual) is not None and residual.any():
         limit = max(4.0, float(np.abs(residual).max()))
         scale = Scale.even("Residual / noise", -limit, limit, ("#0b4f8a", "white", "#a32b00"))
         shots["residual"] = _by_shot(residual, evidence.rereading.numbers, inspection), scale

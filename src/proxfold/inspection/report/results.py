@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from datetime import datetime
@@ -69,7 +70,7 @@ class _Names:
         folders = {file.parent for file in files}
         self._home = Path(os.path.commonpath([folder.absolute() for folder in folders]))
         given = self._home if files[0].is_absolute() else os.path.relpath(self._home)
-        self._given = f"{given}{os.sep}"
+        self._given = re.compile(rf"(?<!\w){re.escape(f'{given}{os.sep}')}")
 
     def of(self, file: Path) -> str:
         if file in self._recorded:
@@ -81,7 +82,7 @@ class _Names:
 
     def within(self, text: str) -> str:
         """Shorten the paths of the recording in a sentence."""
-        return text.replace(self._given, "")
+        return self._given.sub("", text)
 
 
 def _setup_keys(inspection: Inspection) -> dict[str, Any]:

@@ -30,7 +30,9 @@ function placeLabels(marks, view, width, height) {
   const isClear = (box) => isFree(box) && !boxes.some((other) => overlap(box, other));
   for (const { mark, left, right, top, bottom } of boxes) {
     const [x, half] = [(left + right) / 2, 4 * mark.text.length + 2.5];
-    const boxAt = ({ dx, dy }) => ({ left: x + dx - half, right: x + dx + half, top: top + dy - 7.4, bottom: top + dy + 7.4 });
+    // The numbers of stripes stand above the whole map.
+    const y = mark.is_spot ? top : 0;
+    const boxAt = ({ dx, dy }) => ({ left: x + dx - half, right: x + dx + half, top: y + dy - 7.4, bottom: y + dy + 7.4 });
     const middle = { dx: 0, dy: (bottom - top) / 2 };
     const inside = mark.is_spot && right - left > 2 * half + 6 && bottom - top > LINE + 2 && isFree(boxAt(middle));
     const offset = inside ? middle : OFFSETS.find((each) => (each.dy < 0 || mark.is_spot) && isClear(boxAt(each)));
@@ -39,7 +41,7 @@ function placeLabels(marks, view, width, height) {
     taken.push(boxAt(offset));
     annotations.push({
       ...{ text: mark.text, name: mark.target, captureevents: true, borderpad: 0, borderwidth: 0 },
-      ...{ xref: "paper", yref: "paper", x: x / width, y: 1 - top / height, ax: offset.dx, ay: offset.dy },
+      ...{ xref: "paper", yref: "paper", x: x / width, y: 1 - top / height, ax: offset.dx, ay: offset.dy + y - top },
       ...{ arrowhead: 0, arrowwidth: 0.6, arrowcolor: inside ? "transparent" : "#6d7780", bgcolor: "#ffffffe6", font: { color: mark.color } },
     });
   }
