@@ -29,7 +29,7 @@ def patches(inspection: Inspection) -> list[dict[str, Any]]:
             edges = pixel_mm * np.array([columns.start, columns.stop, rows.start, rows.stop])
             edges += (left_mm, left_mm, top_mm, top_mm)
             found.append(dict(zip(AREA, edges, strict=True), reason=reason, share=share))
-    return sorted(found, key=lambda patch: -patch["share"])
+    return sorted((patch for patch in found if patch["share"]), key=lambda patch: -patch["share"])
 
 
 def blind_stretches(inspection: Inspection) -> pd.DataFrame:
