@@ -102,7 +102,7 @@ class _AreaFit:
         """Move to pixels that join ``by`` × ``by`` of the camera's."""
         shape, modes = self._measurement.shape, self._data.shape[1:]
         coarse = tuple(-(-pixels // by) for pixels in shape)
-        nominal = _binned(self._nominal, by)
+        nominal = Illumination(self._nominal).binned(by).values
         self._projection = Projection(nominal, self._length / by)
         self._cosines = Cosines(modes[0], shape[0], by), Cosines(modes[1], shape[1], by)
         self._exposure = np.broadcast_to(np.linalg.norm(nominal, axis=0), coarse)
@@ -228,8 +228,8 @@ class _AreaFit:
         spread = np.where(kept > _LEAST_KEPT, spread / np.sqrt(kept + 1e-9), np.inf)
         seen = plate.rim.forward(self._weights * self._data)
         model = plate.rim.forward(plate.modes(self._light, self._absorption) * plate.gains)
-        data, residual = (values.reshape(len(seen), -1) for values in (seen, seen - model))
-        misfits = errors.misfits(data, residual, self._noise * self._weights)
+        data, residual = ((x / self._weights).reshape(len(x), -1) for x in (seen, seen - model))
+        misfits = errors.misfits(data, residual, self._measurement.gains.ravel(), self._noise)
         pixel_mm, blur = self._measurement.plate.pixel_mm, max(self._shared[_AMOUNTS.start], 0)
         return Fit(
             absorption=_resampled(self._absorption, 1 / by, shape),
@@ -250,16 +250,6 @@ def _mixing(light: np.ndarray) -> np.ndarray:
     strengths, mixtures = np.linalg.eigh((flat @ flat.T).astype(float))
     usual = max(strengths[:-1].sum() / max(len(light) - 1, 1), strengths[-1] / 1e3)
     return (mixtures / np.sqrt(np.maximum(strengths / usual, 1))).T.astype(np.float32)
-
-
-def _binned(values: np.ndarray, by: int) -> np.ndarray:
-    """Return the means over squares of the last two axes. An axis of one pixel stays so."""
-    if by == 1:
-        return values
-    padded = np.pad(values, [(0, 0), *((0, -pixels % by) for pixels in values.shape[1:])], "edge")
-    return np.mean(
-        [padded[:, i::by, j::by] for i, j in np.ndindex(min(by, values.shape[1]), by)], 0
-    )
 
 
 def _resampled(values: np.ndarray, step: float, shape: tuple[int, ...]) -> np.ndarray:

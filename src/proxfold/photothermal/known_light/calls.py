@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy import ndimage, special, stats
+from scipy import ndimage, special
 
 from proxfold.base.errors import ProxfoldError
 from proxfold.photothermal.known_light.absorption import AbsorptionMap, lit_pixels, sound_level
@@ -12,7 +12,7 @@ from proxfold.photothermal.known_light.fit import Fit
 
 # A defect lies this many standard deviations from sound metal: of the fit's error, and of the
 # sound metal's own unevenness.
-_SIGNIFICANT, _UNUSUAL = 4.0, 3.5
+_SIGNIFICANT, _UNUSUAL = 4.0, 4.0
 # One that is smaller than this share of a patch is taken for a speck of the fit.
 _LEAST_AREA = 0.05
 # Above these shares of unexplained heat, in any shot and in the median one, the light is wrong.
@@ -93,27 +93,26 @@ def call_defects(
     value, (low, high), patch = absorption.value, absorption.interval, absorption.fit.patch
     measured = absorption.lit & np.isfinite(absorption.error) & ~unexplained
     logs = np.log(np.maximum(value, 1e-3))
-    ordinary = logs[measured & (np.abs(logs) < np.log(contrast))]
-    unevenness = stats.median_abs_deviation(ordinary, scale="normal") if ordinary.size else 0
+    ordinary = np.abs(logs[measured & (np.abs(logs) < np.log(contrast))])
+    unevenness = np.quantile(ordinary, 0.8) / special.ndtri(0.9) if ordinary.size else 0
+    unusual = np.minimum(np.abs(logs), np.abs(value - 1)) >= _UNUSUAL * unevenness
+    strongest = ndimage.maximum_filter(np.abs(value - 1), np.multiply(patch, 2) + 1)
     defects, called = [], np.zeros(value.shape, bool)
     for sign in (1, -1):
         away = sign * (value - 1)
+        scores = ndimage.uniform_filter(away, patch) / absorption.error
+        certain = (scores >= _SIGNIFICANT) & unusual & (sign * logs >= np.log(contrast)) & measured
         # An edge lies at half the height of its defect, and a dip to there parts two defects.
         inside = away >= ndimage.maximum_filter(away, np.bitwise_or(patch, 1)) / 2
         labels, _ = ndimage.label(inside & (sign * logs >= np.log(contrast) / 2))
-        scores = ndimage.uniform_filter(away, patch) / absorption.error
         for label, box in enumerate(ndimage.find_objects(labels), 1):
             own = labels[box] == label
-            if not (seen := own & measured[box]).any():
-                continue
-            level = float(np.quantile(value[box][seen], 0.5 + 0.1 * sign))
-            strength = (sign * logs[box][seen]).max()
-            if (
-                max(sign * np.log(max(level, 1e-3)), strength - 0.2) >= np.log(contrast)
-                and strength >= _UNUSUAL * unevenness
-                and own.sum() >= _LEAST_AREA * np.prod(patch)
-                and (score := scores[box][seen].max()) >= _SIGNIFICANT
-            ):
+            seen, patches = own & measured[box], own.sum() / np.prod(patch)
+            # A small and weak area beside a strong defect is an echo of its edge.
+            echo = patches < 1 and (away[box] < strongest[box] / 2)[own].all()
+            if patches >= _LEAST_AREA and not echo and (certain[box] & own).any():
+                level = float(np.median(value[box][seen]))
+                score = scores[box][seen].max()
                 defects.append(_defect(absorption, measured, box, seen, level, score, pixel_mm))
                 called[box] |= own
     # The intervals of a defect's edges answer for the pixels beside it.

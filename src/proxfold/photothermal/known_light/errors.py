@@ -11,7 +11,7 @@ _LEAST_ERROR = 3e-4
 _CANDIDATES = np.geomspace(_LEAST_ERROR, 3, 40)
 # Shots that are much alike share most of their heat, and this part counts as each one's own.
 _OWN_SHARE = 0.05
-_GAIN_ERROR = 0.05
+_GAIN_ERROR, _MILD = 0.05, 0.01
 
 
 def heat_level(data: np.ndarray, gains: np.ndarray) -> float:
@@ -32,14 +32,17 @@ def shot_weights(whitened: np.ndarray, least: float = 1.0) -> np.ndarray:
     return 1 / np.maximum(spreads / max(float(np.median(spreads)), least), 1)
 
 
-def misfits(data: np.ndarray, residual: np.ndarray, noise: np.ndarray) -> np.ndarray:
+def misfits(data: np.ndarray, residual: np.ndarray, gains: np.ndarray, noise: float) -> np.ndarray:
     """Return the share of each shot's own heat that is left unexplained beyond the noise.
 
-    All three are whitened; the noise is that of each mode.
+    The data and the residual are (shots, modes), in units of ``heat_level``. They are compared
+    after a mild deblurring, which does not depend on how well the fit went.
     """
-    excess = (residual**2).sum(axis=1) - (noise**2).sum() - 4 * np.sqrt(2 * (noise**4).sum())
+    weights = gains / (gains**2 + max(5 * noise, _MILD) ** 2)
+    data, variances = weights * data, (weights * noise) ** 2
+    excess = ((weights * residual) ** 2).sum(1) - variances.sum() - 5 * np.linalg.norm(variances)
     own = ((data - data.mean(axis=0)) ** 2).sum(axis=1) + _OWN_SHARE * (data**2).sum(axis=1)
-    return np.sqrt(np.maximum(excess, 0) / np.maximum(own, own.mean() / 4))
+    return np.sqrt(np.maximum(excess, 0) / np.maximum(own, np.median(own) + own.mean() / 100))
 
 
 def gain_shapes(gains: np.ndarray) -> np.ndarray:

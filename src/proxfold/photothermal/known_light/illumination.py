@@ -87,6 +87,15 @@ class Illumination:
             raise InputError("none of the light falls on the region of interest")
         return type(self)(np.divide(self.values, brightest, dtype=np.float32), self.lines)
 
+    def binned(self, by: int) -> Self:
+        """Return the light on pixels that join ``by`` × ``by`` of these. One row stays one."""
+        if by == 1:
+            return self
+        _, rows, columns = self.values.shape
+        padded = np.pad(self.values, [(0, 0), (0, -rows % by), (0, -columns % by)], "edge")
+        means = np.mean([padded[:, i::by, j::by] for i, j in np.ndindex(min(by, rows), by)], 0)
+        return type(self)(means, None if self.lines is None else self.lines[:, ::by, ::by])
+
     @cached_property
     def feature(self) -> float:
         """The width of a typical line, spot or run of lit cells, in pixels along a row."""

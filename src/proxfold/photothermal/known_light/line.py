@@ -1,5 +1,7 @@
 """The absorption along a line, for light and defects that are the same in all rows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from proxfold.base.errors import InputError
@@ -11,6 +13,8 @@ from proxfold.photothermal.measurement import Measurement
 
 # A window whose own columns get less than this share of the brightest light is left out.
 _DARK = 0.02
+# More pixels than this to the heat's spread show nothing more, so finer ones are joined.
+_FINEST = 64
 
 
 def fit_line(
@@ -32,13 +36,17 @@ def fit_line(
     if shape[:2] != (shots, 1) or shape[2] < filmed.stop:
         raise InputError(f"the light needs the shape ({shots}, 1, {filmed.stop}), got {shape}")
     light = light.normalised((slice(None), filmed))
+    by = int(np.ceil(plate.spread_mm / plate.pixel_mm / _FINEST))
+    coarse = plate.model_copy(update={"pixel_mm": by * plate.pixel_mm})
     maps = np.zeros((4, 1, shape[2]))
     maps[1] = np.inf
     fits, shares = [], []
     for window in windows_of(measurement, first, shape[2], weights):
         if light.values[..., window.core].max() > _DARK:
-            fit = WindowFit(window, light[:, :, window.source], plate, measurement.noise).run()
-            core = np.arange(window.core.start, window.core.stop) - window.source.start
+            joined = np.add.reduceat(window.modes, range(0, window.modes.shape[1], by), axis=1)
+            own = light[:, :, window.source].binned(by)
+            fit = WindowFit(replace(window, modes=joined), own, coarse, measurement.noise).run()
+            core = (np.arange(window.core.start, window.core.stop) - window.source.start) // by
             found = fit.absorption, fit.spread, fit.exposure, fit.local_misfit
             maps[..., window.core] = np.stack(found)[..., core]
             fits.append(fit)
@@ -50,7 +58,7 @@ def fit_line(
         absorption=absorption,
         spread=spread,
         exposure=exposure,
-        patch=max(fit.patch for fit in fits),
+        patch=(1, by * max(fit.patch[1] for fit in fits)),
         shifts_mm=np.einsum("ws,wsa->sa", by_shot, [fit.shifts_mm for fit in fits]),
         powers=(by_shot * [fit.powers for fit in fits]).sum(axis=0),
         misfits=(by_shot * [fit.misfits for fit in fits]).sum(axis=0),

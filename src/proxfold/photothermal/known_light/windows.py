@@ -12,7 +12,7 @@ from proxfold.photothermal.physics.heat import wave_gains
 
 # In lengths of the heat's spread: from how far heat reaches a window, how far its core lies from
 # its ends, and the widest window. The finest mode in use has 24 radians to that length.
-_REACH, _GUARD, _WIDEST, _FINEST = 7, 3, 48, 24
+_REACH, _GUARD, _WIDEST, _FINEST = 7, 3, 30, 24
 _NARROWEST_CORE = 256
 
 
