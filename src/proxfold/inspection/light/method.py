@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from proxfold.inspection.areas import covered
 from proxfold.inspection.checks.course import detrended
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.light.measuring import measure_area, rows_differ
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.surface import Absorption, Reason, Surface
 from proxfold.photothermal.known_light.area import fit_area
-from proxfold.photothermal.known_light.calls import MAX_MISFIT, Defect, NoCallsError, call_defects
+from proxfold.photothermal.known_light.calls import Defect, NoCallsError, call_defects
 from proxfold.photothermal.known_light.fit import Fit
 from proxfold.photothermal.known_light.illumination import Illumination
 from proxfold.photothermal.known_light.line import fit_line
@@ -33,8 +34,12 @@ def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Su
     numbers = evidence.rereading.numbers
     fit = _fit(evidence, setup, light[numbers, :, :])
     tables = _tables(fit, numbers, setup)
+    flawed = np.zeros(fit.absorption.shape, bool)
+    if evidence.cooling:
+        flags = covered(evidence.cooling.flaws, evidence.picture.shape, setup.pixel_mm)
+        flawed |= flags if len(flawed) > 1 else flags.any(axis=0)
     try:
-        calls = call_defects(fit, setup.contrast, setup.pixel_mm, numbers)
+        calls = call_defects(fit, setup.contrast, setup.pixel_mm, numbers, flawed)
     except NoCallsError as error:
         return Surface(KNOWN_LIGHT, tables=tables, no_calls=str(error))
     absorption = calls.absorption
@@ -98,8 +103,8 @@ def _tables(fit: Fit, numbers: np.ndarray, setup: Setup) -> dict[str, pd.DataFra
         ("blur", fit.blur_mm, "mm"),
         ("rms shift of a shot", np.sqrt(np.mean(np.sum(shifts**2, axis=1))), "mm"),
         ("rms power of a shot", 100 * powers.std(), "%"),
+        ("median misfit of a shot", 100 * np.median(fit.misfits), "%"),
         ("largest misfit of a shot", 100 * fit.misfits.max(), "%"),
-        ("limit of that misfit", 100 * MAX_MISFIT, "%"),
         *((f"resolution {name} the stripes", patch_mm[axis], "mm") for name, axis in axes.items()),
     ]
     by_shot = {f"shift_{name}_mm": shifts[:, axis] for name, axis in axes.items()}

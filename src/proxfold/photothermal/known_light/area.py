@@ -28,7 +28,7 @@ class _Stage(NamedTuple):
 
 # The constants were chosen on validation plates. Lengths are shares of the heat's spread.
 _STAGES = (
-    *(_Stage(15, steps, reweighted=False) for steps in (0, 15, 20, 25)),
+    *(_Stage(15, steps, reweighted=False) for steps in (0, 0, 0, 0, 15, 20, 25)),
     *[_Stage(15, 35)] * 3,
     *[_Stage(30, 30)] * 3,
 )
@@ -36,11 +36,13 @@ _VARIATION, _LEAST_VARIATION, _REWEIGHTED, _KNEE, _PULL = 0.7, 3e-3, 5.0, 0.2, 4
 _OFFSET, _SHIFT, _POWER, _PROBE = 0.3, 0.03, 0.05, 0.15
 # The residual holds what the map has yet to explain, so a step on the light trusts it this many
 # times less, and moves nothing by more than so many of its prior's standard deviations.
-_CAUTION, _LONGEST_STEP = 3.0, 3.0
+_CAUTION, _LONGEST_STEP, _DAMPING = 3.0, 3.0, 4.0
 # A pixel is measured if the rim leaves this share of the evidence on it.
 _LEAST_KEPT = 0.25
 # Assuming this much error in the light flattens the whitened gains, so that the solver is quick.
 _LEAST_ERROR = 0.02
+# However well the data fit, the map may have taken up errors of this share of the assumed ones.
+_LEAST_SCATTER = 0.4
 # Among the shared unknowns: the offset of all shots, the light's amounts, the errors of the gains.
 _SHIFTS, _AMOUNTS, _GAINS = slice(0, 2), slice(2, 2 + Projection.AMOUNTS), slice(-3, None)
 
@@ -74,6 +76,7 @@ class _AreaFit:
     def __init__(self, measurement: AreaMeasurement, nominal: np.ndarray) -> None:
         self._measurement, self._nominal = measurement, nominal
         self._length = measurement.plate.spread_mm / measurement.plate.pixel_mm
+        self._feature = min(Illumination(nominal).feature, self._length)
         shots, gains = len(nominal), measurement.gains
         self._mixing = _mixing(nominal)
         mixed = np.tensordot(self._mixing, measurement.modes, 1)
@@ -93,7 +96,7 @@ class _AreaFit:
             self._weigh(number)
             if stage.steps:
                 self._step_absorption(stage)
-            self._step_light(number)
+            self._step_light(own=number > 0)
         self._render()
         self._weigh(len(_STAGES))
         return self._result()
@@ -103,7 +106,7 @@ class _AreaFit:
         shape, modes = self._measurement.shape, self._data.shape[1:]
         coarse = tuple(-(-pixels // by) for pixels in shape)
         nominal = Illumination(self._nominal).binned(by).values
-        self._projection = Projection(nominal, self._length / by)
+        self._projection = Projection(nominal, self._feature / by)
         self._cosines = Cosines(modes[0], shape[0], by), Cosines(modes[1], shape[1], by)
         self._exposure = np.broadcast_to(np.linalg.norm(nominal, axis=0), coarse)
         self._light = np.empty_like(nominal)
@@ -130,10 +133,15 @@ class _AreaFit:
         """Let the residual say how far each mode is to be trusted, and set up the operator."""
         nominal = self._measurement.gains
         gains = nominal * np.exp(np.tensordot(self._shared[_GAINS], self._gain_shapes, 1))
-        noise = max(self._noise, 0.02 * 0.4**number)
+        noise = max(self._noise, 0.02 * 0.55**number)
         if number:
             modes = replace(self._plate, cosines=self._cosines).modes(self._light, self._absorption)
-            residual = self._plate.mixed(self._weights * (self._data - gains * modes))
+            data, model = (
+                self._plate.mixed(self._weights * x) for x in (self._data, gains * modes)
+            )
+            # A change in the light's shape also changes its sum, beyond the first order.
+            factor = float(np.clip(np.vdot(model, data) / np.vdot(model, model), 0.5, 2))
+            self._absorption, residual = factor * self._absorption, data - factor * model
             flat = (residual / self._weights).reshape(len(residual), -1)
             self._error = errors.light_error(flat, nominal.ravel(), noise)
         weights = 1 / np.hypot(noise, max(self._error, _LEAST_ERROR) * nominal)
@@ -160,7 +168,12 @@ class _AreaFit:
         row, column = np.unravel_index(brightest.argmax(), probe.shape)
         probe[row : row + side, column : column + side] = 1
         norm = float(np.linalg.norm(self._plate.forward(probe)))
-        weight = max(_VARIATION * self._scatter, _LEAST_VARIATION * level * norm) * norm / side / 4
+        weight = (
+            max(_VARIATION * max(self._scatter, _LEAST_SCATTER), _LEAST_VARIATION * level * norm)
+            * norm
+            / side
+            / 4
+        )
         self._prior.weight, self._prior.level = np.full_like(relative, weight), level
         self._prior.pull = np.zeros((), np.float32)
         if stage.reweighted:
@@ -172,8 +185,12 @@ class _AreaFit:
         solver = ProximalGradient(self._plate, self._target, self._prior, level * relative)
         self._absorption = solver.advance(stage.steps)
 
-    def _step_light(self, number: int) -> None:
-        """Take one Gauss–Newton step on the light, with a free factor on the absorption."""
+    def _step_light(self, own: bool) -> None:
+        """Take one Gauss–Newton step on the light, with a free factor on the absorption.
+
+        The first steps take the plate for sound, so that the map cannot take up what is wrong
+        with the light. The very first leaves each shot's ``own`` shift and power alone.
+        """
         plate, shots, absorption = self._plate, len(self._light), self._absorption
         slopes = np.stack(
             [plate.modes(self._projection.derivatives(light), absorption) for light in self._light],
@@ -185,12 +202,12 @@ class _AreaFit:
         terms = [term * plate.gains for term in terms]
         terms.append(self._weights * self._data - terms[-1])
         flat = np.array([plate.rim.forward(term).reshape(shots, -1) for term in terms], float)
-        own = flat[[0, 1, -2]].swapaxes(0, 1)
+        by_own = flat[[0, 1, -2]].swapaxes(0, 1)
         flat[_SHIFTS] *= _OFFSET * self._length
         trust = errors.shot_weights(flat[-1], 1e-6) / (_CAUTION * self._scatter)
         metric = self._mixing.T @ self._mixing * np.outer(trust, trust)
-        rows, weighted = own.reshape(3 * shots, -1), metric @ flat
-        crossed = np.einsum("sik,tsk->sit", own, weighted).reshape(3 * shots, -1)
+        rows, weighted = by_own.reshape(3 * shots, -1), metric @ flat
+        crossed = np.einsum("sik,tsk->sit", by_own, weighted).reshape(3 * shots, -1)
         corner = np.tensordot(flat, weighted, ((1, 2), (1, 2)))
         normal = np.block(
             [[rows @ rows.T * np.kron(metric, np.ones((3, 3))), crossed], [crossed.T, corner]]
@@ -198,10 +215,8 @@ class _AreaFit:
         values = np.r_[self._own.ravel(), self._shared, 0]
         spreads = np.tile([_SHIFT * self._length] * 2 + [_POWER], shots)
         precisions = np.r_[spreads**-2.0, np.ones(len(self._shared) + 1)]
-        # While the map is rough, it would lead the light's shape astray.
-        free = np.ones(len(values), bool)
-        free[: 3 * shots], free[3 * shots + _AMOUNTS.start : -1] = number > 0, number > 1
-        system, step = normal[:-1, :-1] + np.diag(precisions), np.zeros(len(values))
+        free = np.arange(len(values)) >= (0 if own else 3 * shots)
+        system, step = normal[:-1, :-1] + np.diag(_DAMPING * precisions), np.zeros(len(values))
         descent = normal[:-1, -1] - precisions * values
         step[free] = np.linalg.solve(system[np.ix_(free, free)], descent[free])
         step /= max(np.abs(step * np.sqrt(precisions)).max() / _LONGEST_STEP, 1)
@@ -229,7 +244,9 @@ class _AreaFit:
         seen = plate.rim.forward(self._weights * self._data)
         model = plate.rim.forward(plate.modes(self._light, self._absorption) * plate.gains)
         data, residual = ((x / self._weights).reshape(len(x), -1) for x in (seen, seen - model))
-        misfits = errors.misfits(data, residual, self._measurement.gains.ravel(), self._noise)
+        gains = self._measurement.gains
+        numbers = np.pi * self._length * np.hypot(*(np.indices(gains.shape).T / shape).T)
+        misfits = errors.misfits(data, residual, gains.ravel(), numbers.ravel(), self._noise)
         pixel_mm, blur = self._measurement.plate.pixel_mm, max(self._shared[_AMOUNTS.start], 0)
         return Fit(
             absorption=_resampled(self._absorption, 1 / by, shape),
@@ -240,7 +257,7 @@ class _AreaFit:
             powers=np.exp(self._own[:, 2]),
             misfits=misfits,
             local_misfit=np.broadcast_to(by_light(misfits, self._nominal), shape),
-            blur_mm=float(pixel_mm * BLUR * self._length * np.sqrt(blur)),
+            blur_mm=float(pixel_mm * BLUR * self._feature * np.sqrt(blur)),
         )
 
 

@@ -12,8 +12,9 @@ from proxfold.photothermal.physics.plate import Plate
 
 Sides = tuple[bool, bool]
 CLOSED: tuple[Sides, Sides] = ((False, False), (False, False))
-# The finest mode in use has this many radians to the heat's spread, or this gain.
-_FINEST, _LEAST_GAIN = 20, 2e-5
+# The finest mode in use has this many radians to the heat's spread, or this gain. Finer ones
+# would show how the light differs from its description, and not the plate.
+_FINEST, _LEAST_GAIN = 11, 2e-5
 # In lengths of the heat's spread: how far beyond a cut sources count, and how closely they lie.
 _REACH, _SPACING = 5, 0.15
 

@@ -15,10 +15,11 @@ from proxfold.photothermal.known_light.fit import Fit
 _SIGNIFICANT, _UNUSUAL = 4.0, 4.0
 # One that is smaller than this share of a patch is taken for a speck of the fit.
 _LEAST_AREA = 0.05
-# Above these shares of unexplained heat, in any shot and in the median one, the light is wrong.
-MAX_MISFIT, MAX_USUAL_MISFIT = 0.5, 0.15
-# A place is not explained if its shots miss by this share, and by this multiple of the median.
-_LOCAL_MISFIT, _STANDS_OUT = 0.01, 5.0
+# The light is wrong if the median shot misses by the first share of its heat, or if any misses by
+# the second and stands out. A place is not explained if its shots miss by the third and stand out.
+_USUAL_MISFIT, _SHOT_MISFIT, _LOCAL_MISFIT, _STANDS_OUT = 0.15, 0.2, 0.01, 5.0
+# So much of the map's variation, in units of sound metal, may go with the exposure by chance.
+_FOLLOWS = 0.08
 _MOST_DOUBT, _NAMED_SHOTS = 4, 8
 
 
@@ -54,7 +55,7 @@ class Calls:
     """What is lit and measured, and neither called nor in doubt, is sound.
 
     Attributes:
-        unexplained: Where the shots that light a place fit far worse than the others.
+        unexplained: Near flaws, and where the shots that light a place fit far worse than others.
         uncertain: Where the interval reaches the contrast, and nothing is called.
     """
 
@@ -69,7 +70,11 @@ class NoCallsError(ProxfoldError):
 
 
 def call_defects(
-    fit: Fit, contrast: float, pixel_mm: float, numbers: np.ndarray | None = None
+    fit: Fit,
+    contrast: float,
+    pixel_mm: float,
+    numbers: np.ndarray | None = None,
+    flawed: np.ndarray | bool = False,
 ) -> Calls:
     """Call each connected area that differs from sound metal by the contrast, beyond doubt.
 
@@ -78,20 +83,30 @@ def call_defects(
         contrast: A defect absorbs at least this many times more, or less, than sound metal.
         pixel_mm: On the plate.
         numbers: By which a message names the shots.
+        flawed: The pixels over flaws inside the plate, where the heat model does not hold.
 
     Raises:
         NoCallsError: If the light does not fit the data, or no level stands out as sound metal.
     """
-    _require_fitting_light(fit.misfits, np.arange(len(fit.misfits)) if numbers is None else numbers)
+    numbers = np.arange(len(fit.misfits)) if numbers is None else numbers
+    _require_fitting_light(fit.misfits, numbers, bool(np.any(flawed)))
     if (sound := sound_level(fit, contrast)) is None:
         raise NoCallsError(
             "No level of absorption covers most of the lit area or surrounds the rest, so the "
             "data cannot say which is sound metal. Light more of the plate around the defects."
         )
     absorption = AbsorptionMap(fit, sound, lit_pixels(fit))
-    unexplained = fit.local_misfit > max(_LOCAL_MISFIT, _STANDS_OUT * np.median(fit.misfits))
+    if _follows_the_light(absorption):
+        raise NoCallsError(
+            "The absorption seems to follow the places of the light's own lines or spots, so the "
+            "set-up's light does not fit the recording. Check its width and its profile."
+        )
+    limit = max(_LOCAL_MISFIT, _STANDS_OUT * np.quantile(fit.misfits, 0.75))
+    unexplained = ndimage.maximum_filter(
+        (fit.local_misfit > limit) | flawed, np.multiply(fit.patch, 2) + 1
+    )
     value, (low, high), patch = absorption.value, absorption.interval, absorption.fit.patch
-    measured = absorption.lit & np.isfinite(absorption.error) & ~unexplained
+    measured = absorption.lit & np.isfinite(absorption.error)
     logs = np.log(np.maximum(value, 1e-3))
     ordinary = np.abs(logs[measured & (np.abs(logs) < np.log(contrast))])
     unevenness = np.quantile(ordinary, 0.8) / special.ndtri(0.9) if ordinary.size else 0
@@ -101,7 +116,8 @@ def call_defects(
     for sign in (1, -1):
         away = sign * (value - 1)
         scores = ndimage.uniform_filter(away, patch) / absorption.error
-        certain = (scores >= _SIGNIFICANT) & unusual & (sign * logs >= np.log(contrast)) & measured
+        certain = (scores >= _SIGNIFICANT) & unusual & (sign * logs >= np.log(contrast))
+        certain &= measured & ~unexplained
         # An edge lies at half the height of its defect, and a dip to there parts two defects.
         inside = away >= ndimage.maximum_filter(away, np.bitwise_or(patch, 1)) / 2
         labels, _ = ndimage.label(inside & (sign * logs >= np.log(contrast) / 2))
@@ -124,8 +140,12 @@ def call_defects(
     return Calls(absorption, tuple(sorted(defects)), unexplained, possible & ~fringe)
 
 
-def _require_fitting_light(misfits: np.ndarray, numbers: np.ndarray) -> None:
-    limit = MAX_USUAL_MISFIT if np.median(misfits) > MAX_USUAL_MISFIT else MAX_MISFIT
+def _require_fitting_light(misfits: np.ndarray, numbers: np.ndarray, has_flaws: bool) -> None:
+    """Refuse light that is wrong. A few shots may miss because they fell on a flaw."""
+    usual = float(np.median(misfits))
+    limit = np.inf if has_flaws else max(_SHOT_MISFIT, _STANDS_OUT * usual)
+    if usual > _USUAL_MISFIT:
+        limit = _USUAL_MISFIT
     if (unfit := numbers[~(misfits <= limit)]).size:
         named = ", ".join(map(str, unfit[:_NAMED_SHOTS])) + ", …" * (len(unfit) > _NAMED_SHOTS)
         raise NoCallsError(
@@ -133,6 +153,16 @@ def _require_fitting_light(misfits: np.ndarray, numbers: np.ndarray) -> None:
             f"heat unexplained in {len(unfit)} of {len(misfits)} shots ({named}, counted from 0). "
             "Check that it is in the order of the shots and not mirrored, and its place and scale."
         )
+
+
+def _follows_the_light(absorption: AbsorptionMap) -> bool:
+    """Tell whether the exposure explains most of the map, as it does if its shape is wrong."""
+    fit, lit = absorption.fit, absorption.lit
+    nearby = ndimage.maximum_filter(fit.exposure, np.multiply(fit.patch, 4) + 1)
+    away = np.minimum(absorption.value[lit], 3) - 1
+    powers = np.vander(fit.exposure[lit] / nearby[lit], 5)
+    explained = (powers @ np.linalg.lstsq(powers, away)[0]).std()
+    return bool(explained > max(_FOLLOWS, away.std() / 2))
 
 
 def _defect(

@@ -11,7 +11,7 @@ _LEAST_ERROR = 3e-4
 _CANDIDATES = np.geomspace(_LEAST_ERROR, 3, 40)
 # Shots that are much alike share most of their heat, and this part counts as each one's own.
 _OWN_SHARE = 0.05
-_GAIN_ERROR, _MILD = 0.05, 0.01
+_GAIN_ERROR, _MILD, _COARSE = 0.05, 0.01, 5
 
 
 def heat_level(data: np.ndarray, gains: np.ndarray) -> float:
@@ -32,13 +32,16 @@ def shot_weights(whitened: np.ndarray, least: float = 1.0) -> np.ndarray:
     return 1 / np.maximum(spreads / max(float(np.median(spreads)), least), 1)
 
 
-def misfits(data: np.ndarray, residual: np.ndarray, gains: np.ndarray, noise: float) -> np.ndarray:
+def misfits(
+    data: np.ndarray, residual: np.ndarray, gains: np.ndarray, numbers: np.ndarray, noise: float
+) -> np.ndarray:
     """Return the share of each shot's own heat that is left unexplained beyond the noise.
 
     The data and the residual are (shots, modes), in units of ``heat_level``. They are compared
-    after a mild deblurring, which does not depend on how well the fit went.
+    after a mild deblurring, which does not depend on how well the fit went. The wave numbers
+    are in radians to the heat's spread: fine detail is left out, since no light is known there.
     """
-    weights = gains / (gains**2 + max(5 * noise, _MILD) ** 2)
+    weights = (numbers <= _COARSE) * gains / (gains**2 + max(5 * noise, _MILD) ** 2)
     data, variances = weights * data, (weights * noise) ** 2
     excess = ((weights * residual) ** 2).sum(1) - variances.sum() - 5 * np.linalg.norm(variances)
     own = ((data - data.mean(axis=0)) ** 2).sum(axis=1) + _OWN_SHARE * (data**2).sum(axis=1)

@@ -171,7 +171,9 @@ class WindowFit:
         # Windows agree on the unit of the absorption if each takes the nominal light's.
         unit = self._unit * fitted / nominal
         shifts_mm = self._pixel_mm * (self._shifts + shift / max(factor, 0.1))
-        misfits = errors.misfits(self._data, self._residual, self._window.gains, self._noise)
+        gains = self._window.gains
+        numbers = np.pi * np.arange(len(gains)) * self._length / columns
+        misfits = errors.misfits(self._data, self._residual, gains, numbers, self._noise)
         return Fit(
             absorption=unit * np.maximum(self._absorption, 0)[None],
             spread=unit / np.sqrt(np.maximum(information, 1e-30))[None],
