@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from proxfold.inspection.areas import covered
-from proxfold.inspection.checks.course import detrended
 from proxfold.inspection.evidence import Evidence
-from proxfold.inspection.light.measuring import measure_area, rows_differ
+from proxfold.inspection.examining import bands_differ
+from proxfold.inspection.filtering import MatchedFilter
+from proxfold.inspection.light.measuring import measure_area
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.surface import Absorption, Reason, Surface
 from proxfold.photothermal.known_light.area import fit_area
@@ -14,13 +14,13 @@ from proxfold.photothermal.known_light.calls import Defect, NoCallsError, call_d
 from proxfold.photothermal.known_light.fit import Fit
 from proxfold.photothermal.known_light.illumination import Illumination
 from proxfold.photothermal.known_light.line import fit_line
-from proxfold.photothermal.measurement import Measurement
-from proxfold.photothermal.physics.heat import mode_gains
 
 KNOWN_LIGHT = "known_light"
 # In lengths of the heat's spread: an image of less height is a line, and so far beyond a cut the
 # plate is taken to go on.
 _LEAST_HEIGHT, _BEYOND = 0.5, 4
+# Bands of rows that differ by this share of their heat may hide a spot.
+_ROW_CONTRAST = 0.005
 
 
 def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Surface:
@@ -34,10 +34,8 @@ def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Su
     numbers = evidence.rereading.numbers
     fit = _fit(evidence, setup, light[numbers, :, :])
     tables = _tables(fit, numbers, setup)
-    flawed = np.zeros(fit.absorption.shape, bool)
-    if evidence.cooling:
-        flags = covered(evidence.cooling.flaws, evidence.picture.shape, setup.pixel_mm)
-        flawed |= flags if len(flawed) > 1 else flags.any(axis=0)
+    flawed = evidence.doubts.get(Reason.COOLING, np.zeros((1, 1), bool))
+    flawed = flawed if len(fit.absorption) > 1 else np.any(flawed, axis=0, keepdims=True)
     try:
         calls = call_defects(fit, setup.contrast, setup.pixel_mm, numbers, flawed)
     except NoCallsError as error:
@@ -59,6 +57,7 @@ def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Su
         },
         absorption=Absorption(value, low, high),
         tables=tables,
+        models_open_ends=True,
     )
 
 
@@ -68,29 +67,23 @@ def _fit(evidence: Evidence, setup: Setup, light: Illumination) -> Fit:
     assert measurement
     (rows, columns), length = evidence.picture.shape, measurement.plate.spread_mm / setup.pixel_mm
     top, left = setup.origin(setup.along), setup.origin(setup.across)
-    if light.values.shape[1] > 1:
-        light = light[:, top : top + rows, :]
-    if rows >= _LEAST_HEIGHT * length or (rows > 1 and light.values.shape[1] > 1):
-        area = measure_area(evidence, setup.is_video)
-        if light.values.shape[1] > 1 or rows_differ(area):
-            return fit_area(area, light[:, :, left : left + columns])
-    margins = np.atleast_1d(np.all(evidence.doubts.get(Reason.MARGIN, [False]), axis=0))
-    ends = []
-    for cut, stored in zip(
-        margins[[0, -1]], (left, light.values.shape[2] - left - columns), strict=True
-    ):
-        ends.append((stored or int(_BEYOND * length)) if cut else 0)
-    index = np.arange(left - ends[0], left + columns + ends[1]).clip(0, light.values.shape[2] - 1)
-    weights = _filter_weights(measurement) if any(ends) and setup.is_video else None
-    return fit_line(measurement, light[:, :, index], ends[0], weights)
-
-
-def _filter_weights(measurement: Measurement) -> np.ndarray:
-    """Return the weights with which raw video was filtered, (frames, modes)."""
-    gains = mode_gains(measurement.plate, len(measurement.gains), measurement.times_s)
-    gains[gains[:, 0].argmax()] += 1e-100 * gains.max()
-    shapes = detrended(gains, np.ones(len(gains), bool))
-    return shapes / np.linalg.norm(shapes, axis=0)
+    patterned = light.values.shape[1] > 1
+    light = light[:, top : top + rows, :] if patterned else light
+    tall = rows >= _LEAST_HEIGHT * length
+    if (patterned and rows > 1) or (tall and bands_differ(evidence, _ROW_CONTRAST)):
+        return fit_area(measure_area(evidence, setup.is_video), light[:, :, left : left + columns])
+    stored = light.values.shape[2]
+    cuts = evidence.continued.pads if evidence.continued else (0, 0)
+    before, after = (
+        (beside or int(_BEYOND * length)) if cut else 0
+        for cut, beside in zip(cuts, (left, stored - left - columns), strict=True)
+    )
+    weights = None
+    if any(cuts) and setup.is_video:
+        times_s = np.array(measurement.times_s)
+        weights, _ = MatchedFilter(measurement.plate, columns, times_s).shapes(np.isfinite(times_s))
+    index = np.arange(left - before, left + columns + after).clip(0, stored - 1)
+    return fit_line(measurement, light[:, :, index], before, weights)
 
 
 def _tables(fit: Fit, numbers: np.ndarray, setup: Setup) -> dict[str, pd.DataFrame]:

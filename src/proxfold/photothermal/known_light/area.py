@@ -24,13 +24,15 @@ class _Stage(NamedTuple):
     pixels: int
     steps: int
     reweighted: bool = True
+    refits_light: bool = True
 
 
 # The constants were chosen on validation plates. Lengths are shares of the heat's spread.
 _STAGES = (
     *(_Stage(15, steps, reweighted=False) for steps in (0, 0, 0, 0, 15, 20, 25)),
-    *[_Stage(15, 35)] * 3,
-    *[_Stage(30, 30)] * 3,
+    *[_Stage(15, 30)] * 3,
+    _Stage(30, 25),
+    *[_Stage(30, 25, refits_light=False)] * 2,
 )
 _VARIATION, _LEAST_VARIATION, _REWEIGHTED, _KNEE, _PULL = 0.7, 3e-3, 5.0, 0.2, 45.0
 _OFFSET, _SHIFT, _POWER, _PROBE = 0.3, 0.03, 0.05, 0.15
@@ -54,7 +56,7 @@ def fit_area(measurement: AreaMeasurement, light: Illumination) -> Fit:
         raise InputError(
             f"the light needs the shape ({shots}, {rows}, {columns}), got {light.values.shape}"
         )
-    return _AreaFit(measurement, light.normalised().values).run()
+    return _AreaFit(measurement.in_band(), light.normalised().values).run()
 
 
 class _Prior(TotalVariation):
@@ -92,12 +94,13 @@ class _AreaFit:
         for number, stage in enumerate(_STAGES):
             if (by := max(round(self._length / stage.pixels), 1)) != self._by:
                 self._regrid(by)
-            self._render()
+                self._render()
             self._weigh(number)
             if stage.steps:
                 self._step_absorption(stage)
-            self._step_light(own=number > 0)
-        self._render()
+            if stage.refits_light:
+                self._step_light(own=number > 0)
+                self._render()
         self._weigh(len(_STAGES))
         return self._result()
 

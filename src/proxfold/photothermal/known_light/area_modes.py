@@ -1,12 +1,14 @@
 """Thermograms in two dimensions, as their lowest cosine modes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from scipy import fft, interpolate
 
 from proxfold.core.cosine import cosine_basis
+from proxfold.photothermal.known_light.errors import heat_level
 from proxfold.photothermal.physics.heat import wave_gains
 from proxfold.photothermal.physics.plate import Plate
 
@@ -40,6 +42,13 @@ class AreaMeasurement:
     modes: np.ndarray
     noise: float
     cuts: tuple[Sides, Sides] = CLOSED
+
+    def in_band(self) -> Self:
+        """Return the measurement without the modes in which any likely heat is below the noise."""
+        passed = self.gains * heat_level(self.modes, self.gains) > self.noise
+        down, across = (max(int(passed.sum(axis).max()), 3) for axis in (0, 1))
+        kept = np.s_[:, :down, :across]
+        return replace(self, weights=self.weights[kept], modes=self.modes[kept])
 
     @cached_property
     def gains(self) -> np.ndarray:

@@ -17,7 +17,7 @@ _SIGNIFICANT, _UNUSUAL = 4.0, 4.0
 _LEAST_AREA = 0.05
 # The light is wrong if the median shot misses by the first share of its heat, or if any misses by
 # the second and stands out. A place is not explained if its shots miss by the third and stand out.
-_USUAL_MISFIT, _SHOT_MISFIT, _LOCAL_MISFIT, _STANDS_OUT = 0.15, 0.2, 0.01, 5.0
+_USUAL_MISFIT, _SHOT_MISFIT, _LOCAL_MISFIT, _STANDS_OUT = 0.15, 0.2, 0.04, 5.0
 # So much of the map's variation, in units of sound metal, may go with the exposure by chance.
 _FOLLOWS = 0.08
 _MOST_DOUBT, _NAMED_SHOTS = 4, 8

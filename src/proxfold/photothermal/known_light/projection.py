@@ -14,7 +14,8 @@ class Projection:
 
     All shots share the amounts, each of which has a standard normal prior. The first is the
     blur's variance. The others widen the lit areas, add stray light, bend the scale of
-    brightness, and stretch, shear or turn the pattern a little, as a projector that is not quite registered does.
+    brightness, and stretch, shear or turn the pattern a little, as a projector that is not quite
+    registered does.
 
     Args:
         nominal: (shots, rows or 1, columns), nowhere above 1.
