@@ -12,7 +12,9 @@ from proxfold.inspection.report.traces import (
     Json,
     Scale,
     heat_map,
+    largest,
     rise_title,
+    shading,
 )
 
 _DOTS = {"mode": "markers", "marker": {"size": 4, "color": COLOURS["curve"]}}
@@ -43,15 +45,13 @@ def _course(inspection: Inspection, agreement: Agreement) -> dict[str, Json]:
     step_s, first_s = 1 / (setup.frame_rate_hz or 1), -agreement.used.pulse_start_s
     clock = {"type": "scatter", "x0": first_s, "dx": step_s, "yhoverformat": ".3~g"}
     line = {"mode": "lines", "line": {"color": COLOURS["more"], "width": 1.5}}
-    pulse = {"type": "rect", "x0": 0, "x1": setup.pulse_s, "yref": "y domain", "y0": 0, "y1": 1}
-    shade = {"fillcolor": "#fdeec8", "line": {"width": 0}, "layer": "below"}
     step_per_mm = 1 / (2 * np.ptp(inspection.findings.span_mm))
     left = Grid(
         agreement.residual_rms.T,
         (first_s - step_s / 2, first_s + (frames - 0.5) * step_s),
         (-step_per_mm / 2, (modes - 0.5) * step_per_mm),
     )
-    highest = float(np.fmax.reduce(left.values, axis=None, initial=3))
+    highest = largest(left.values, 3)
     scale = Scale.even("Residual / noise", 0, highest, ("white", "#9db8d2", "#0b2f52"))
     time = {"title": {"text": "Time from the start of the pulse (s)"}, "range": left.x}
     hover = "%{x:.3~g} s, %{y:.3~g} per mm<br>Residual / noise: %{z:.3~g}<extra></extra>"
@@ -63,7 +63,7 @@ def _course(inspection: Inspection, agreement: Agreement) -> dict[str, Json]:
                 {**clock, **line, "name": "model", "y": agreement.modelled},
             ],
             "layout": _layout(time, rise_title(inspection.shots.unit))
-            | {"shapes": [pulse | shade], "hovermode": "x unified"},
+            | {"shapes": [shading((0, setup.pulse_s), "#fdeec8", 1)], "hovermode": "x unified"},
         },
         "course-residual": {
             "data": [heat_map(left, scale, 20_000) | {"hovertemplate": hover}],

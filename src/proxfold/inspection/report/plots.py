@@ -24,6 +24,7 @@ from proxfold.inspection.report.traces import (
     Json,
     Scale,
     heat_map,
+    largest,
     rectangles,
     rise_title,
 )
@@ -87,7 +88,7 @@ def _maps(inspection: Inspection, signals: dict[str, Signal]) -> dict[str, Json]
     shots = {"thermograms": (lines, _rise_scale(evidence.thermograms, inspection))}
     # Where the heat is as sharp as the pixels, no mode is left over for a residual.
     if (residual := inspection.residual) is not None and residual.any():
-        limit = max(4.0, float(np.abs(residual).max()))
+        limit = largest(np.abs(residual), 4)
         scale = Scale.even("Residual / noise", -limit, limit, ("#0b4f8a", "white", "#a32b00"))
         shots["residual"] = _by_shot(residual, evidence.rereading.numbers, inspection), scale
     cells = fair_share([grid.values.size for grid, _ in (maps | shots).values()], _CELLS)

@@ -16,6 +16,7 @@ from proxfold.inspection.report.traces import (
     Span,
     curve,
     interval_band,
+    largest,
     level,
 )
 
@@ -25,7 +26,6 @@ class Signal:
     """A quantity over the region.
 
     Attributes:
-        title: Of an axis, and so short.
         grid: Its values, in one row if it has no second dimension.
         levels: The thresholds at which verdicts change, by name.
         overall: Its curve for all rows together, unless that is their mean.
@@ -33,7 +33,6 @@ class Signal:
         top: The end of its axis, if the values are bounded.
     """
 
-    title: str
     scale: Scale
     grid: Grid
     levels: dict[str, float]
@@ -67,17 +66,17 @@ class Signal:
             interval_band(bounds[0], bounds[1], edges, neutral) if bounds and not extremes else []
         )
         # The axis always shows the thresholds, so that noise far below them looks small.
-        shown: list[Any] = [0, *self.levels.values(), values]
+        shown: list[Any] = [*self.levels.values(), values]
         if extremes:
             block = self.grid.values[rows, columns]
             shown.append(strongest := thinned(block, (len(block), 1), neutral)[0])
             line = {"color": COLOURS["strongest"], "width": 0.8}
             traces.append(curve(strongest, edges, "Strongest", neutral, line=line))
-        low, high = np.nanmin(np.hstack(shown)), self.top or 1.15 * np.nanmax(np.hstack(shown))
+        low, high = -largest(-np.hstack(shown), 0), self.top or 1.15 * largest(np.hstack(shown), 0)
         # The name of a threshold below the neutral value needs room under its line.
         margin = (0.1 if neutral else 0.04) * (high - low)
         layout = {
-            "yaxis": {"title": {"text": self.title}, "range": [low - margin, high + margin]},
+            "yaxis": {"title": {"text": self.scale.name}, "range": [low - margin, high + margin]},
             "shapes": [level(at, name, at < neutral) for name, at in self.levels.items()],
         }
         return [*traces, curve(values, edges, self.scale.name, neutral)], layout
@@ -93,10 +92,9 @@ def _absorption(inspection: Inspection) -> Signal | None:
     findings, contrast = inspection.findings, inspection.setup.contrast
     if (absorption := findings.absorption) is None:
         return None
-    highest = float(np.fmax.reduce(absorption.value, axis=None, initial=contrast**2))
+    highest = largest(absorption.value, contrast**2)
     stops = [(0, COLOURS["less"]), (1, COLOURS["sound"]), (contrast, COLOURS["doubtful"])]
     return Signal(
-        "Absorption",
         Scale("Absorption", [*stops, (highest, COLOURS["strongest"])], neutral=1),
         Grid(absorption.value, findings.span_mm, findings.along_mm),
         {f"{contrast:g}": contrast, f"1/{contrast:g}": 1 / contrast},
@@ -115,7 +113,6 @@ def _pattern(inspection: Inspection) -> Signal | None:
     colours = ["white", "#0b2f52"] if threshold is None else verdicts
     values = findings.pattern[None] if findings.map is None else findings.map
     return Signal(
-        name,
         Scale.even(name, 0, 1, colours),
         Grid(values, findings.span_mm, findings.along_mm),
         {} if threshold is None else {"threshold": threshold},
@@ -128,11 +125,10 @@ def _cooling(inspection: Inspection) -> Signal | None:
     if (cooling := inspection.evidence.cooling) is None:
         return None
     percent, limit, findings = 100 * cooling.misfit, 100 * cooling.limit, inspection.findings
-    highest = float(np.fmax.reduce(percent, axis=None, initial=2 * limit))
+    highest = largest(percent, 2 * limit)
     # From green straight to purple the scale would pass through grey, which means unknown.
     stops = [(0, COLOURS["sound"]), (limit / 2, "white")]
     return Signal(
-        "Misfit (%)",
         Scale("Misfit (%)", [*stops, (limit, "#e9a8e6"), (highest, "#5c1a69")]),
         Grid(percent, findings.span_mm, findings.along_mm),
         {"limit": limit},

@@ -113,6 +113,11 @@ def as_text(text: str) -> str:
     return html.escape(text, quote=False).replace("%{", "&#37;{")
 
 
+def largest(values: np.ndarray, least: float) -> float:
+    """Return the end of a scale: the largest finite value, but no less than some."""
+    return float(np.max(values, initial=least, where=np.isfinite(values)))
+
+
 def rise_title(unit: str | None) -> str:
     """Return the name of a rise in temperature, in the data's own unit."""
     return f"Rise ({as_text(unit or 'as stored')})"
@@ -176,6 +181,14 @@ def rectangles(areas: pd.DataFrame, marker: Json, **style: Any) -> Json:
         "marker": {"line": {"width": 0}, **marker},
         "hoverinfo": "text" if "hovertext" in style else "skip",
         **style,
+    }
+
+
+def shading(x: Span, colour: str, opacity: float) -> Json:
+    """Return the shape of an upright band behind a plot."""
+    return {
+        **{"type": "rect", "x0": x[0], "x1": x[1], "yref": "y domain", "y0": 0, "y1": 1},
+        **{"fillcolor": colour, "opacity": opacity, "line": {"width": 0}, "layer": "below"},
     }
 
 

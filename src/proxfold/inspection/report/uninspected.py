@@ -34,7 +34,7 @@ def patches(inspection: Inspection) -> list[dict[str, Any]]:
 
 def blind_stretches(inspection: Inspection) -> pd.DataFrame:
     """Return the stretches in which no row was inspected."""
-    flags = _flags(inspection.findings.not_inspected, inspection).all(axis=0, keepdims=True)
+    flags = _flags(inspection.findings.not_inspected, inspection).min(axis=0)[None]
     return moved(rectangles(flags, inspection.setup.pixel_mm), inspection.findings.span_mm[0], 0)
 
 
