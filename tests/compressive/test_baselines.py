@@ -5,7 +5,7 @@ import pywt
 from scipy import fft, signal
 
 from proxfold.compressive.baselines.bcs_spl import bivariate_shrinkage, wiener
-from proxfold.compressive.baselines.linear import LinearEstimator, natural_spectrum
+from proxfold.compressive.baselines.linear import LinearEstimator
 from proxfold.compressive.baselines.multiscale import MultiscaleMeasurements
 from proxfold.compressive.baselines.pyramids import Pyramid
 from proxfold.compressive.baselines.sara import WeightedProblem
@@ -16,7 +16,9 @@ from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.quality import blocking_db, psnr_db
 from proxfold.compressive.recovery import recover
 from proxfold.compressive.sensing.blocks import BlockSensing
-from proxfold.compressive.sensing.sensor import gaussian_sensor, own_sensor
+from proxfold.compressive.sensing.masks import own_sensor
+from proxfold.compressive.sensing.sensor import gaussian_sensor
+from proxfold.compressive.sensing.spectrum import natural_spectrum
 from proxfold.core.backend import array, tensor
 
 
@@ -100,7 +102,7 @@ def test_multiscale_sensing_counts_every_measurement(photograph, rate):
 
 
 def test_the_linear_estimate_equals_its_closed_form_and_knows_its_error():
-    random, spectrum, noise = np.random.default_rng(0), natural_spectrum(8), 3.0
+    random, spectrum, noise = np.random.default_rng(0), natural_spectrum((8, 8)), 3.0
     raw = random.normal(size=(24, 64))
     basis = fft.dctn(np.eye(64).reshape(64, 8, 8), axes=(1, 2), norm="ortho").reshape(64, 64)
     covariance = basis * spectrum @ basis.T
@@ -109,9 +111,9 @@ def test_the_linear_estimate_equals_its_closed_form_and_knows_its_error():
     expected = y @ np.linalg.solve(
         raw @ covariance @ raw.T + noise**2 * np.eye(24), raw @ covariance
     )
-    sensor = own_sensor(raw)
+    sensor = own_sensor(raw, (8, 8))
     estimator = LinearEstimator(sensor, spectrum, noise**2)
-    whitened = estimator.whiten(y @ sensor.change.T)
+    whitened = estimator.whiten(sensor.readout.values(y))
     np.testing.assert_allclose(estimator.estimate(whitened), expected, atol=0.02)
     error = np.square(estimator.unbiased(whitened) - x).mean()
     assert estimator.unbiased_variance(whitened, noise).mean() == pytest.approx(error, rel=0.03)

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import special, stats
 
 from proxfold.compressive.sensing.blocks import BlockSensing, grid_of, join, split
-from proxfold.compressive.sensing.sensor import gaussian_integers, gaussian_sensor, own_sensor
+from proxfold.compressive.sensing.masks import own_sensor
+from proxfold.compressive.sensing.sensor import gaussian_integers, gaussian_sensor
 
 
 def test_the_draws_are_independent_standard_normals():
@@ -36,11 +37,11 @@ def test_the_operator_has_its_adjoint_and_its_norm():
 def test_an_own_matrix_keeps_its_row_space_and_drops_repeated_rows():
     matrix = np.random.default_rng(0).integers(2, size=(10, 16)).astype(float)
     matrix[9] = matrix[0]
-    sensor = own_sensor(matrix)
+    sensor = own_sensor(matrix, (4, 4))
     assert len(sensor.matrix) == 9
     projector = np.linalg.pinv(matrix) @ matrix
     np.testing.assert_allclose(sensor.matrix.T @ sensor.matrix, projector, atol=1e-5)
-    noise = sensor.change @ sensor.change.T
+    noise = sensor.readout.change @ sensor.readout.change.T
     np.testing.assert_allclose(noise, np.diag(sensor.noise_gains**2), atol=1e-9)
 
 

@@ -1,145 +1,176 @@
-"""Block measurements of an image: taking them, and their file."""
+"""Measurements of an image: simulating them, taking them from hardware, and their file."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Any, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import Field, NonNegativeInt, PositiveInt
 
-from proxfold.base.archive import Format
+from proxfold.base.archive import Format, Shapes
 from proxfold.base.errors import InputError
-from proxfold.base.settings import Settings
 from proxfold.base.streams import stream
-from proxfold.compressive.pictures import check_size, read_picture
+from proxfold.compressive.hardware import arranged_readings, flat_masks, numbers
+from proxfold.compressive.layout import Layout
+from proxfold.compressive.pictures import Appearance, read_with_appearance
 from proxfold.compressive.pixels import to_unit
-from proxfold.compressive.sensing.blocks import MAX_BLOCK, grid_of, split
-from proxfold.compressive.sensing.sensor import Sensor, gaussian_sensor, own_sensor, rows_at
+from proxfold.compressive.sensing.blocks import MAX_BLOCK, sides, split
+from proxfold.compressive.sensing.masks import own_sensor, real_parts, transform_sensor
+from proxfold.compressive.sensing.patterns import Form, Patterns, covering_shape, form_of
+from proxfold.compressive.sensing.sensor import DenseSensor, Sensor, gaussian_sensor, rows_at
 
-FORMAT = Format("proxfold measurements", version=1)
+FORMAT = Format("proxfold measurements", version=2)
 
-
-class Layout(Settings):
-    """What was measured, and how.
-
-    Attributes:
-        shape: Of the image: height, width and, unless it is plain grey, 1 to 4 channels.
-        dtype: Of its pixels.
-        block: The side of a block.
-        noise: The standard deviation of the noise on each measurement, with white at 1.
-        seed: Of the Gaussian matrix.
-    """
-
-    shape: tuple[PositiveInt, PositiveInt] | tuple[PositiveInt, PositiveInt, Literal[1, 2, 3, 4]]
-    dtype: Literal["uint8", "uint16", "float32"]
-    block: Annotated[int, Field(ge=2, le=MAX_BLOCK)]
-    noise: Annotated[float, Field(ge=0, le=1e9)]
-    seed: NonNegativeInt = 0
-
-    @property
-    def grid(self) -> tuple[int, int]:
-        """The rows and columns of blocks."""
-        return grid_of(self.shape, self.block)
-
-    @classmethod
-    def checked(cls, source: str | Path, /, **values: object) -> Self:
-        """Validate values, and the size of the image in whole blocks."""
-        layout = cls.parse(values, source)
-        check_size(layout.grid[0] * layout.block, layout.grid[1] * layout.block, source)
-        return layout
+_MAX_PROFILE = 2**24
 
 
 @dataclass(frozen=True, eq=False)
 class Measurements:
-    """y = Ax + n for each block of each channel, with white at 1.
+    """y = Ax + n for each block of each channel, with white at 1 if white is known.
 
     Attributes:
         layout: What was measured.
         values: Of shape (channels, blocks, M), with the blocks in reading order.
-        matrix: A user's own A, of shape (M, block²); None for the Gaussian one.
-        source: What to call them in messages.
+        matrix: A user's own masks, of shape (M, N).
+        patterns: Masks by name. Without these or a matrix, A is the Gaussian one.
+        profile: The image's ICC colour profile.
     """
 
     layout: Layout
     values: np.ndarray
     matrix: np.ndarray | None = None
-    source: str = "measurements"
-
-    def __post_init__(self) -> None:
-        layout, shape = self.layout, self.values.shape
-        counts = (math.prod(layout.shape[2:]), math.prod(layout.grid))
-        if len(shape) != 3 or shape[:2] != counts or not 1 <= shape[2] <= layout.block**2:
-            raise InputError(f"{self.source}: values of shape {shape} do not fit the image")
-        if self.matrix is not None and self.matrix.shape != (shape[2], layout.block**2):
-            raise InputError(f"{self.source}: the matrix does not fit the values")
+    patterns: Patterns | None = None
+    profile: bytes | None = None
 
     @cached_property
     def sensor(self) -> Sensor:
         """A with orthonormal rows."""
+        if self.patterns:
+            return transform_sensor(self.patterns.multiples(self.layout.form))
         if self.matrix is not None:
-            return own_sensor(self.matrix)
-        return gaussian_sensor(self.layout.seed, self.values.shape[2], self.layout.block)
+            return own_sensor(self.matrix, sides(self.layout.block))
+        return self._gaussian
+
+    @property
+    def readings(self) -> np.ndarray:
+        """The values as real numbers: a complex one is two."""
+        return real_parts(self.values, 2)
+
+    @property
+    def appearance(self) -> Appearance:
+        """The colour profile and the resolution, for ``write_picture``."""
+        return Appearance(self.profile, self.layout.dpi)
+
+    @property
+    def _gaussian(self) -> DenseSensor:
+        return gaussian_sensor(self.layout.seed, self.values.shape[2], sides(self.layout.block)[0])
+
+    def device_masks(self) -> tuple[Iterator[np.ndarray], int]:
+        """Return masks that measure the same, in parts, and their number.
+
+        Named patterns come as pairs of masks from 0 to 1, which a mirror device can show.
+        """
+        if self.patterns:
+            return self.patterns.mirror_masks(), self.patterns.masks("pairs")
+        matrix = self._gaussian.matrix if self.matrix is None else self.matrix
+        return iter([matrix.reshape(-1, *sides(self.layout.block))]), len(matrix)
 
     @classmethod
     def from_hardware(
         cls,
         values: ArrayLike,
-        matrix: ArrayLike,
-        shape: tuple[int, int],
+        matrix: ArrayLike | None = None,
+        shape: tuple[int, int] | None = None,
         *,
-        white: float,
-        noise: float = 0.0,
+        patterns: str | None = None,
+        indices: ArrayLike | None = None,
+        form: str | None = None,
+        white: float | None = None,
+        noise: float | None = None,
+        offset: float | None = None,
     ) -> Self:
-        """Take measurements that were made elsewhere.
+        """Take measurements that were made elsewhere. What is not given is estimated later.
 
         Args:
-            values: Of shape (blocks, M), or (channels, blocks, M). The blocks are in reading order,
-                and those at the bottom and right may reach beyond the image.
-            matrix: Of shape (M, side²), acting on a block flattened row by row.
-            shape: The image's height and width.
-            white: The pixel value of white, in the unit for which values = matrix · block.
+            values: Of shape (M,) or (M, channels). For blocks, (blocks, M) or (channels, blocks,
+                M), in reading order; those at the bottom and right may reach beyond the image.
+            matrix: The masks, of shape (M, height, width), or (M, N) if flattened row by row.
+            shape: The image's height and width, where the masks do not give them.
+            patterns: The name of the masks, in place of the matrix.
+            indices: Of those patterns, if they were not the first in their order.
+            form: In which they were shown: ``signed``, ``binary`` or ``pairs``.
+            white: The pixel value of white, in the unit for which values = masks · pixels.
             noise: The standard deviation of the noise, in the unit of the values.
+            offset: A constant in all values, such as a detector's dark signal.
         """
-        if not 0 < white < math.inf:
+        if white is not None and not 0 < white < math.inf:
             raise InputError(f"white must be a positive number, got {white}")
-        rows, side = _own_matrix(matrix)
-        found = _numbers(values, "measurements")
-        wanted = (math.prod(grid_of(shape, side)), len(rows))
-        if found.shape[-2:] != wanted or found.ndim > 3:
-            raise InputError(
-                f"measurements: have shape {found.shape}, but an image {shape[1]} wide and "
-                f"{shape[0]} high needs {wanted}: one row for each block of {side} × {side}"
-            )
+        if (matrix is None) == (patterns is None):
+            raise InputError("give either the masks or the name of the patterns")
+        if patterns is None and (indices is not None or form):
+            raise InputError("indices and a form go with named patterns, not with masks")
+        found = numbers(values, "measurements")
+        found = found.astype(np.result_type(found, np.float64))
+        masks, named, details = None, None, dict[str, Any]()
+        if patterns is None:
+            masks, block = flat_masks(np.asarray(matrix), shape, found.shape)
+            found, channels = arranged_readings(found, len(masks), shape or block, block)
+            if np.iscomplexobj(found) != np.iscomplexobj(masks):
+                raise InputError("the measurements and the masks must both be real or both complex")
+        elif shape is None:
+            raise InputError("named patterns need the image's size")
+        else:
+            found, channels = arranged_readings(found, None, shape, block := shape)
+            named, form = _shown_patterns(found, patterns, shape, indices, form)
+            details = {"patterns": named.family, "form": form}
+        unit = white or 1.0
         layout = Layout.checked(
             "measurements",
-            shape=(*shape, *found.shape[:-2]),
+            shape=(*(shape or block), *channels),
             dtype="float32",
-            block=side,
-            noise=noise / white,
+            block=block,
+            noise=None if noise is None else noise / unit,
+            offset=None if offset is None else offset / unit,
+            white=white,
+            simulated=False,
+            **details,
         )
-        return cls(layout, found.reshape(-1, *wanted) / np.float32(white), rows)
+        return cls(layout, found / unit, masks, named)
 
     def save(self, path: str | Path) -> None:
         """Write a file, which holds the checksum of a Gaussian matrix or all of a user's."""
-        header, arrays = {"layout": self.layout.model_dump(mode="json")}, {"values": self.values}
-        if self.matrix is None:
-            FORMAT.save(Path(path), {**header, "matrix_sha256": self.sensor.sha256}, arrays)
+        header: dict[str, Any] = {"layout": self.layout.model_dump(mode="json")}
+        arrays = {"values": self.values}
+        if self.profile:
+            arrays["profile"] = np.frombuffer(self.profile, np.uint8)
+        if self.patterns:
+            arrays["indices"] = self.patterns.indices
+        elif self.matrix is not None:
+            arrays["matrix"] = self.matrix
         else:
-            FORMAT.save(Path(path), header, {**arrays, "matrix": self.matrix})
+            header["matrix_sha256"] = self._gaussian.sha256
+        FORMAT.save(Path(path), header, arrays)
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a file, and verify that this machine makes the same matrix."""
-        header, arrays = FORMAT.load(Path(path))
-        if not isinstance(header.get("layout"), dict) or "values" not in arrays:
-            raise InputError(f"{path}: damaged measurements file, a part is missing")
+        header, arrays = FORMAT.load(Path(path), lambda *parts: _declared_layout(path, *parts))
         layout = Layout.checked(path, **header["layout"])
-        matrix = _numbers(arrays["matrix"], path) if "matrix" in arrays else None
-        loaded = cls(layout, _numbers(arrays["values"], path), matrix, str(path))
-        if matrix is None and loaded.sensor.sha256 != header.get("matrix_sha256"):
+        values, matrix, patterns = numbers(arrays["values"], path), arrays.get("matrix"), None
+        profile = arrays["profile"].tobytes() if "profile" in arrays else None
+        if layout.patterns:
+            patterns = Patterns.stored(layout.patterns, sides(layout.block), arrays["indices"])
+            fits = patterns.masks(layout.form) == real_parts(values, 2).shape[2]
+        else:
+            fits = np.iscomplexobj(values) == (matrix is not None and np.iscomplexobj(matrix))
+        if not fits or (matrix is not None and matrix.dtype.kind not in "biufc"):
+            raise InputError(f"{path}: damaged measurements file, the masks do not fit the values")
+        loaded = cls(layout, values, matrix, patterns, profile)
+        gaussian = matrix is None and patterns is None
+        if gaussian and loaded._gaussian.sha256 != header.get("matrix_sha256"):
             raise InputError(f"{path}: was measured with another matrix than its seed gives here")
         return loaded
 
@@ -152,55 +183,115 @@ def sense(
     noise: float = 0.0,
     seed: int = 0,
     matrix: ArrayLike | None = None,
+    patterns: str | None = None,
+    indices: ArrayLike | None = None,
 ) -> Measurements:
-    """Measure an image block by block. Its bottom and right are mirrored to fill whole blocks.
+    """Measure an image. Its bottom and right are mirrored to fill whole masks.
 
     Args:
         image: A file, or pixels of shape (height, width[, channels]): uint8, uint16, or floats from
             0 to 1.
         rate: Measurements for each pixel, M / N.
-        block: The side of a block; 64 unless given.
+        block: The side of a block of the Gaussian matrix; 64 unless given.
         noise: The standard deviation of Gaussian noise on each measurement, with white at 1.
         seed: Of the matrix and of the noise.
-        matrix: Your own A, of shape (M, side²), in place of the rate and the block.
+        matrix: Your own masks, (M, height, width) or (M, N), in place of the rate and the block.
+        patterns: The name of patterns over the whole image, in place of the Gaussian matrix.
+        indices: Of those patterns, in place of the rate.
     """
-    own = None
-    if matrix is not None:
-        if rate is not None or block is not None:
-            raise InputError("a matrix fixes the rate and the block; give neither with it")
-        own, block = _own_matrix(matrix)
-    elif rate is None or not 0 < rate <= 1:
-        raise InputError(f"rate must be above 0 and at most 1, got {rate}")
-    pixels = read_picture(image) if isinstance(image, str | Path) else np.asarray(image)
-    floats, side = pixels.dtype.kind == "f", MAX_BLOCK if block is None else block
+    _check_choice(rate, block, matrix, patterns, indices)
+    is_file = isinstance(image, str | Path)
+    pixels, look = (
+        read_with_appearance(str(image)) if is_file else (np.asarray(image), Appearance())
+    )
+    floats = pixels.dtype.kind == "f"
     dtype = "float32" if floats else pixels.dtype.name
     layout = Layout.checked(
-        "sense", shape=pixels.shape, dtype=dtype, block=side, noise=noise, seed=seed
+        "sense", shape=pixels.shape, dtype=dtype, block=1, noise=noise, seed=seed
     )
     if floats and not -1e-6 <= pixels.min() <= pixels.max() <= 1 + 1e-6:
         raise InputError("an image of floats must have values from 0 to 1")
-    rows = gaussian_sensor(seed, rows_at(rate or 1, side), side).matrix if own is None else own
-    planes = np.moveaxis(np.atleast_3d(pixels), 2, 0)
-    values = np.stack([split(to_unit(plane), side) @ rows.T for plane in planes])
-    if noise:
-        values += noise * stream(seed, "test").standard_normal(values.shape, np.float32)
-    return Measurements(layout, values, own)
-
-
-def _own_matrix(matrix: ArrayLike) -> tuple[np.ndarray, int]:
-    """Return a user's matrix, and the side of its blocks."""
-    shape = np.shape(matrix)
-    side = math.isqrt(shape[1]) if len(shape) == 2 else 0
-    if not (2 <= side <= MAX_BLOCK and 1 <= shape[0] <= shape[1] == side**2):
-        raise InputError(
-            f"matrix: has shape {shape}, but needs (M, side²), with a side from 2 to {MAX_BLOCK} "
-            "and M at most side²"
+    own, named, size = None, None, (layout.shape[0], layout.shape[1])
+    if patterns:
+        size = covering_shape(patterns, size)
+        named = (
+            Patterns.at_rate(patterns, size, rate or 1)
+            if indices is None
+            else Patterns.listed(patterns, size, indices)
         )
-    return _numbers(matrix, "matrix"), side
+    elif matrix is not None:
+        own, size = flat_masks(numbers(matrix, "masks"), size)
+    else:
+        size = sides(block or MAX_BLOCK)
+    changes = {"block": size, "patterns": named and named.family, "dpi": look.dpi}
+    layout = Layout.checked("sense", **layout.model_dump() | changes)
+    planes = (split(to_unit(plane), size) for plane in np.moveaxis(np.atleast_3d(pixels), 2, 0))
+    if named:
+        values = np.stack([named.measure(blocks) for blocks in planes])
+    else:
+        rows = gaussian_sensor(seed, rows_at(rate, size[0]), size[0]).matrix if rate else own
+        values = np.stack([blocks @ np.transpose(rows) for blocks in planes])
+    if noise:
+        parts = values.view(values.real.dtype)
+        parts += noise * stream(seed, "test").standard_normal(parts.shape, np.float32)
+    return Measurements(layout, values, own, named, look.profile)
 
 
-def _numbers(values: ArrayLike, source: str | Path) -> np.ndarray:
-    found = np.asarray(values)
-    if found.dtype.kind not in "biuf" or not (np.abs(found) < 1e30).all():
-        raise InputError(f"{source}: holds something other than finite real numbers")
-    return found.astype(np.float32, copy=False)
+def _check_choice(
+    rate: float | None, block: int | None, matrix: object, patterns: str | None, indices: object
+) -> None:
+    if matrix is not None and (rate, block, patterns) != (None, None, None):
+        raise InputError("a matrix fixes the rate, the block and the patterns; give none with it")
+    if indices is not None and (patterns is None or rate is not None):
+        raise InputError("indices go with named patterns, and take the place of the rate")
+    if patterns and block is not None:
+        raise InputError("named patterns cover the whole image; give no block with them")
+    if matrix is None and indices is None and (rate is None or not 0 < rate <= 1):
+        raise InputError(f"rate must be above 0 and at most 1, got {rate}")
+    if block is not None and not 2 <= block <= MAX_BLOCK:
+        raise InputError(f"block must be from 2 to {MAX_BLOCK}, got {block}")
+
+
+def _shown_patterns(
+    values: np.ndarray, family: str, shape: tuple[int, int], indices: Any, form: str | None
+) -> tuple[Patterns, Form]:
+    """Return the patterns that gave these values, and the form in which they were shown."""
+    one = Patterns.first(family, shape, 1)
+    asked = form or form_of(values, one.family)
+    shown = next((known for known in get_args(Form) if known == asked), None)
+    if shown is None:
+        raise InputError(f"form must be one of {', '.join(get_args(Form))}, got {form!r}")
+    if np.iscomplexobj(values) and (one.family, shown) != ("fourier", "signed"):
+        raise InputError("complex measurements need Fourier patterns of the form signed")
+    count = real_parts(values, 2).shape[2]
+    named = (
+        Patterns.first(family, shape, -(-count // one.masks(shown)))
+        if indices is None
+        else Patterns.listed(family, shape, indices)
+    )
+    if named.masks(shown) != count:
+        raise InputError(
+            f"measurements: there are {count} real values, but {len(named.indices)} {named.family} "
+            f"patterns of the form {shown} give {named.masks(shown)}"
+        )
+    return named, shown
+
+
+def _declared_layout(path: str | Path, header: dict[str, Any], shapes: Shapes) -> None:
+    """Refuse a file whose arrays do not fit its header, before they are unpacked."""
+    if not isinstance(header.get("layout"), dict) or "values" not in shapes:
+        raise InputError(f"{path}: damaged measurements file, a part is missing")
+    layout, shape = Layout.checked(path, **header["layout"]), shapes["values"]
+    height, width = sides(layout.block)
+    if len(shape) != 3 or shape[:2] != (layout.channels, math.prod(layout.grid)) or not shape[2]:
+        raise InputError(f"{path}: values of shape {shape} do not fit the image")
+    if layout.patterns:
+        listed = shapes.get("indices", ())
+        fits = len(listed) == 1 and listed[0] <= shape[2] <= 4 * listed[0] <= 64 * height * width
+    elif "matrix" in shapes:
+        fits = shapes["matrix"] == (shape[2], height * width)
+    else:
+        fits = height == width <= MAX_BLOCK and shape[2] <= height * width
+    known = {"values", "profile", "indices" if layout.patterns else "matrix"}
+    if not fits or set(shapes) - known or math.prod(shapes.get("profile", ())) > _MAX_PROFILE:
+        raise InputError(f"{path}: damaged measurements file, the masks do not fit the values")

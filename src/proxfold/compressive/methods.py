@@ -10,7 +10,7 @@ from proxfold.base.settings import Settings
 SHIPPED = {kind: Path(__file__).parent / "models" / f"{kind}.npz" for kind in ("ampnet", "lefista")}
 """The package's trained models, by their kind."""
 
-MODEL_KINDS = {"ampnet": "ampnet", "ampnet_fast": "ampnet", "lefista": "lefista"}
+MODEL_KINDS = {"auto": "ampnet", "ampnet": "ampnet", "ampnet_fast": "ampnet", "lefista": "lefista"}
 """The kind of model of each method that takes one."""
 
 
@@ -55,24 +55,50 @@ class Spl(Settings):
 
 
 class Ampnet(Settings):
-    """Message passing.
+    """Message passing, or annealed splitting where the masks do not suit it.
 
     Attributes:
         warm_up: First iterations, with the denoiser's cheap spectral stage alone.
         iterations: Those that follow, with the whole denoiser.
         averaged: The result is the mean of this many last iterates.
         damping: The share of each update that is taken.
+        splitting: The iterations of annealed splitting.
     """
 
     warm_up: NonNegativeInt = 6
     iterations: PositiveInt = 10
     averaged: PositiveInt = 6
     damping: Annotated[float, Field(gt=0, le=1)] = 0.85
+    splitting: PositiveInt = 20
+
+
+class Sparse(Settings):
+    """Total variation, or ℓ₁ of the pixels.
+
+    Attributes:
+        strength: The penalty's weight, over the noise of the back-projected measurements.
+        iterations: At each of about a dozen falling weights.
+        nonnegative: Hold the pixels at or above zero.
+    """
+
+    strength: PositiveFloat = 1.0
+    iterations: PositiveInt = 15
+    nonnegative: bool = True
+
+
+class Variation(Sparse):
+    """Total variation of the gradient's two parts, which suits codes, or else of its length."""
+
+    strength: PositiveFloat = 0.4
+    isotropic: bool = False
 
 
 DEFAULTS: dict[str, Settings] = {
+    "auto": Ampnet(),
     "ampnet": Ampnet(),
-    "ampnet_fast": Ampnet(warm_up=4, iterations=2, averaged=1, damping=1),
+    "ampnet_fast": Ampnet(warm_up=4, iterations=2, averaged=1, damping=1, splitting=8),
+    "tv": Variation(),
+    "l1": Sparse(),
     "lefista": Lefista(),
     "linear_mmse": Settings(),
     "sara": Sara(),

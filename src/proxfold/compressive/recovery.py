@@ -1,48 +1,91 @@
-"""Recovers an image from its measurements, by any method."""
+"""Recovers an image from its measurements, by any method or by the one that suits them."""
 
-import functools
-from collections.abc import Callable, Mapping
+import dataclasses
+import logging
+import math
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings
-from proxfold.compressive.baselines.bcs_spl import bcs_spl
-from proxfold.compressive.baselines.linear import linear_mmse
-from proxfold.compressive.baselines.pyramids import DualTree, Separable
-from proxfold.compressive.lefista.weights import LefistaWeights
+from proxfold.compressive import channels
+from proxfold.compressive.ampnet.network import load_denoiser
+from proxfold.compressive.calibration import Calibrated
+from proxfold.compressive.choice import choose, noise_limit
+from proxfold.compressive.layout import Layout
 from proxfold.compressive.measurements import Measurements
-from proxfold.compressive.methods import DEFAULTS, MODEL_KINDS, SHIPPED, Ampnet, Lefista, Sara, Spl
-from proxfold.compressive.pixels import to_depth
-from proxfold.compressive.sensing.blocks import BlockSensing, join, split
-from proxfold.learning.model_file import ModelFile
+from proxfold.compressive.methods import DEFAULTS, MODEL_KINDS, SHIPPED, Ampnet, Sparse
+from proxfold.compressive.pixels import to_depth, warn_of_clipping
+from proxfold.compressive.solvers import solver
 
-if TYPE_CHECKING:
-    from proxfold.compressive.ampnet.network import MessagePassing
+_NONNEGATIVE = ("sara", "tv", "l1")
+"""These hold x ≥ 0, which differences of colours would break."""
 
-Solver = Callable[[np.ndarray], np.ndarray]
-"""From one channel's y, of shape (blocks, M), to its blocks, of shape (blocks, N)."""
 
-# An orthogonal change to brightness and two colour differences, which hold little detail.
-_OPPONENT = np.float32([[1, 1, 1], [1, 0, -1], [1, -2, 1]] / np.sqrt([[3], [2], [6]]))
+@dataclasses.dataclass(frozen=True, eq=False)
+class Recovery:
+    """An image, and what was found out on the way. All is in the units for which y = Ax.
+
+    Attributes:
+        image: In single precision, and not clipped.
+        method: The one that found it.
+        noise: The standard deviation of the noise on y, as stated or estimated.
+        offset: The constant in y, as stated or estimated; for several channels, their mean.
+        residual: The root mean square of y − Ax.
+        white: As stated, or else the brightest pixel.
+        layout: What was measured.
+    """
+
+    image: np.ndarray
+    method: str
+    noise: float
+    offset: float
+    residual: float
+    white: float
+    layout: Layout
+
+    def pixels(self) -> np.ndarray:
+        """Return the image from black to white: in the original's type, or from 0 to 1."""
+        if not self.layout.simulated:
+            warn_of_clipping(self.image / self.white, self.white)
+        planes = np.moveaxis(np.atleast_3d(self.image), 2, 0)
+        scaled = [to_depth(plane / self.white, self.layout.dtype) for plane in planes]
+        return np.dstack(scaled).reshape(self.image.shape)
 
 
 def recover(
     measurements: Measurements | str | Path,
-    method: str = "ampnet",
+    method: str = "auto",
     *,
     model: str | Path | None = None,
     options: Mapping[str, Any] | None = None,
 ) -> np.ndarray:
     """Return the image, with the shape and the type of pixels of the one that was measured.
 
+    For hardware it runs from 0 to 1 if white was stated, and is otherwise in the unit for which
+    y = Ax. The arguments are those of ``recover_in_full``.
+    """
+    recovery = recover_in_full(measurements, method, model=model, options=options)
+    return recovery.image if recovery.layout.white is None else recovery.pixels()
+
+
+def recover_in_full(
+    measurements: Measurements | str | Path,
+    method: str = "auto",
+    *,
+    model: str | Path | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Recovery:
+    """Return the image in floating point, with the method, the noise and the residual.
+
     Args:
         measurements: Or their file.
         method: A name in ``methods.DEFAULTS``.
         model: A trained model in place of the package's.
-        options: Changes to the method's settings.
+        options: Changes to the method's settings; for ``auto``, to those of ``ampnet``.
     """
     if method not in DEFAULTS:
         raise InputError(f"method must be one of {', '.join(DEFAULTS)}, got {method!r}")
@@ -51,60 +94,54 @@ def recover(
     settings = DEFAULTS[method].changed(options or {})
     if not isinstance(measurements, Measurements):
         measurements = Measurements.load(measurements)
-    layout, sensor, values = measurements.layout, measurements.sensor, measurements.values
-    solve = _solver(measurements, method, settings, model)
-    if sensor.change is not None:
-        values = (values @ sensor.change.T).astype(np.float32)
-    if sensor.rate == 1 and not layout.noise:
-        solve = BlockSensing.of(sensor.matrix).adjoint
-    mixing = np.eye(len(values), dtype=np.float32)
-    if len(values) >= 3 and method != "sara":  # SARA needs x ≥ 0, which differences break.
-        mixing[:3, :3] = _OPPONENT
+    solve, layout = solver(method, settings, measurements.sensor, model), measurements.layout
+    data = Calibrated(measurements)
+    rows = channels.components(data.values)
+    if method == "auto" or isinstance(settings, Sparse):
+        method = _weigh_evidence(data, rows[0], method, settings, model)
+        if method in _NONNEGATIVE and isinstance(settings, Ampnet):
+            solve = solver(method, DEFAULTS[method], data.sensor, None)
+    if method in _NONNEGATIVE and len(rows) <= channels.MOST_COLOURS:
+        rows = np.eye(len(rows))
+    rows = channels.above_noise(rows, data.values / data.sensor.noise_gains, data.noise)
     height, width = layout.shape[:2]
-    planes = np.empty((len(values), height, width), np.float32)
-    for plane, row in zip(planes, mixing, strict=True):
-        plane[:] = join(solve(np.tensordot(row, values, 1)), layout.grid)[:height, :width]
-    channels = [to_depth(np.tensordot(column, planes, 1), layout.dtype) for column in mixing.T]
-    return np.dstack(channels).reshape(layout.shape)
-
-
-def _solver(
-    measured: Measurements, method: str, settings: Settings, model: str | Path | None
-) -> Solver:
-    """Return the method's solver. Only those that need TensorFlow import it."""
-    sensor, noise, grid = measured.sensor, measured.layout.noise, measured.layout.grid
-    linear = functools.partial(linear_mmse, sensor, noise=noise)
-    if isinstance(settings, Ampnet):
-        file = Path(model or SHIPPED["ampnet"])
-        network = _message_passing(file.resolve(), file.stat().st_mtime_ns)
-        return lambda y: network.recover(sensor, y, grid, noise, settings)
-    if isinstance(settings, Lefista):
-        file = Path(model or SHIPPED["lefista"])
-        trained = LefistaWeights.from_file(ModelFile.load(file, "lefista"), sensor.side)
-        from proxfold.compressive.lefista.network import lefista
-
-        weights = trained.at(sensor.rate, settings.layers)
-        return lambda y: lefista(sensor.matrix, y, weights, settings.layers)
-    if isinstance(settings, Sara):
-        if sensor.side % 2**settings.levels:
-            raise InputError(f"sara needs blocks whose side is a multiple of {2**settings.levels}")
-        from proxfold.compressive.baselines.sara import sara
-
-        level = noise * float(np.sqrt(np.mean(sensor.noise_gains**2)))
-        return lambda y: sara(sensor.matrix, y, linear(y), level, settings)
-    if isinstance(settings, Spl):
-        transform = DualTree() if method == "bcs_spl_ddwt" else Separable("sym4")
-        sensing = BlockSensing.of(sensor.matrix)
-        return lambda y: split(
-            bcs_spl(sensing, y, join(linear(y), grid), transform, settings), sensor.side
+    planes = np.empty((len(rows), height, width), np.float32)
+    fitted = np.empty((len(rows), *data.values.shape[1:]), np.float32)
+    for index, row in enumerate(rows):
+        scan = data.scan(row)
+        if scan.sensor.rate == 1 and not scan.noise:
+            image = scan.adjoint(scan.values)
+        else:
+            image = solve(scan) if index < channels.STRONG else scan.linear
+        planes[index], fitted[index] = image[:height, :width], scan.forward(image)
+    image = np.tensordot(planes, np.float32(rows * data.unit), (0, 0))
+    if not data.sensor.measures_mean:
+        image -= image.min(axis=(0, 1))
+        logging.getLogger("proxfold").warning(
+            "The masks do not measure the mean, so the darkest pixel was set to zero."
         )
-    return linear
+    return Recovery(
+        image.reshape(layout.shape),
+        method,
+        noise=data.noise * data.unit,
+        offset=data.offset,
+        residual=data.residual(np.tensordot(np.float32(rows.T), fitted, 1)),
+        white=layout.white or max(float(image.max()), 0.0) or 1.0,
+        layout=layout,
+    )
 
 
-@functools.lru_cache(maxsize=2)
-def _message_passing(model: Path, _modified: int) -> "MessagePassing":
-    """Keep the compiled denoiser for the next image."""
-    file = ModelFile.load(model, "ampnet")
-    from proxfold.compressive.ampnet.network import MessagePassing
-
-    return MessagePassing(file)
+def _weigh_evidence(
+    data: Calibrated, row: np.ndarray, method: str, settings: Settings, model: str | Path | None
+) -> str:
+    """Return the method to use, and lower an estimated noise that predictions rule out."""
+    scan, limit = data.scan(row), math.inf
+    if scan.sensor.rate == 1 and not scan.noise:
+        return "linear_mmse" if method == "auto" else method
+    if isinstance(settings, Ampnet):
+        method, limit = choose(scan, load_denoiser(Path(model or SHIPPED["ampnet"])), settings)
+    elif isinstance(settings, Sparse) and scan.noise and not scan.noise_is_stated:
+        limit = noise_limit(scan, settings)
+    if not scan.noise_is_stated:
+        data.noise = min(data.noise, limit)
+    return method

@@ -1,4 +1,4 @@
-"""The operations of ``keras.ops`` that the denoiser uses, in NumPy and in single precision.
+"""The operations of ``keras.ops`` on images, in NumPy and in single precision.
 
 Importing TensorFlow would take longer than recovering most images.
 """
@@ -7,6 +7,8 @@ from types import SimpleNamespace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+
+from proxfold.core import ops
 
 _STRIP_VALUES = 2**16
 """Patches of this many values stay in the processor's cache until they are multiplied."""
@@ -59,13 +61,9 @@ def _bordered(values: np.ndarray, margin: int) -> np.ndarray:
 
 
 NUMPY = SimpleNamespace(
-    **vars(np),
+    **vars(ops.NUMPY),
     average_pool=_average_pool,
     conv=_conv,
     convert_to_tensor=np.asarray,
     image=SimpleNamespace(resize=_resize),
-    relu=lambda values: np.maximum(values, 0),
-    rsqrt=lambda values: 1 / np.sqrt(values),
-    sigmoid=lambda values: 0.5 + 0.5 * np.tanh(0.5 * values),
-    stop_gradient=lambda values: values,
 )

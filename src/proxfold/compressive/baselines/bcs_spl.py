@@ -12,25 +12,15 @@ from scipy import ndimage
 from proxfold.base.progress import Progress
 from proxfold.compressive.baselines.pyramids import Pyramid, Transform
 from proxfold.compressive.methods import Spl
-from proxfold.compressive.sensing.blocks import BlockSensing, grid_of, join, padded, split
+from proxfold.compressive.scan import Scan
+from proxfold.compressive.sensing.blocks import padded
 
 _TINY = 1e-12
 
 
-def bcs_spl(
-    sensing: BlockSensing,
-    values: np.ndarray,
-    start: np.ndarray,
-    transform: Transform,
-    settings: Spl,
-) -> np.ndarray:
-    """Recover an image from y, of shape (blocks, M). The start is a whole number of blocks."""
-    side = round(sensing.matrix.shape[1] ** 0.5)
-
-    def project(image: np.ndarray) -> np.ndarray:
-        return join(sensing.project(split(image, side), values), grid_of(image.shape, side))
-
-    return smoothed_landweber(project, start, transform, settings)
+def bcs_spl(scan: Scan, transform: Transform, settings: Spl) -> np.ndarray:
+    """Recover the image, from its linear estimate."""
+    return smoothed_landweber(scan.project, scan.linear, transform, settings)
 
 
 def smoothed_landweber(

@@ -4,26 +4,14 @@ import functools
 from functools import cached_property
 
 import numpy as np
-from scipy import fft, linalg
+from scipy import linalg
 
-from proxfold.compressive.sensing.sensor import Sensor
+from proxfold.compressive.sensing.sensor import DenseSensor, Sensor, TransformSensor
+from proxfold.compressive.sensing.spectrum import cosine_transform, natural_spectrum
 
 _TINY = 1e-12
-
-
-def frequencies(side: int) -> np.ndarray:
-    """Return the length of the index of each cosine coefficient of a flattened block."""
-    return np.hypot(*np.indices((side, side))).ravel()
-
-
-def natural_spectrum(side: int) -> np.ndarray:
-    """Return the variance of each cosine coefficient of a photograph's block, up to a factor.
-
-    It falls as a power of the frequency, and the mean varies far more than anything else.
-    """
-    spectrum = ((frequencies(side) + 0.5) / side) ** -2.6
-    spectrum[0] *= 100
-    return spectrum
+_MOST_STEPS = 200
+_TOLERANCE = 1e-3
 
 
 class LinearEstimator:
@@ -35,8 +23,8 @@ class LinearEstimator:
         ratio: The variance of the sensor's noise over a typical v.
     """
 
-    def __init__(self, sensor: Sensor, spectrum: np.ndarray, ratio: float) -> None:
-        rows = cosine_transform(sensor.matrix).astype(np.float64)
+    def __init__(self, sensor: DenseSensor, spectrum: np.ndarray, ratio: float) -> None:
+        rows = cosine_transform(sensor.matrix, sensor.block).astype(np.float64)
         weighted = rows * np.sqrt(spectrum)
         covariance = weighted @ weighted.T + np.diag(ratio * sensor.noise_gains**2)
         del weighted
@@ -45,6 +33,7 @@ class LinearEstimator:
         rows = linalg.blas.dtrmm(1.0, whitener, rows.T, side=1, lower=1, trans_a=1, overwrite_b=1)
         self._rows, self._whitener = rows.T.astype(np.float32), whitener.T.astype(np.float32)
         self._spectrum, self._ratio = spectrum.astype(np.float32), ratio
+        self._block = sensor.block
         self._noise = sensor.noise_gains[:, None].astype(np.float32) * self._whitener
         self._noise_power = float(np.square(self._noise).sum(axis=0).mean())
 
@@ -54,7 +43,18 @@ class LinearEstimator:
 
     def estimate(self, whitened: np.ndarray) -> np.ndarray:
         """Return the linear MMSE estimate CAᵀ(ACAᵀ + R)⁻¹y."""
-        return cosine_transform((whitened @ self._rows) * self._spectrum, inverse=True)
+        return cosine_transform((whitened @ self._rows) * self._spectrum, self._block, inverse=True)
+
+    def solve(self, values: np.ndarray, used: int) -> tuple[np.ndarray, float]:
+        """Return the estimate from the first so many rows, and the mean v."""
+        whitened = self.whiten(values)
+        # The whitening is triangular, so its first values depend on the first rows alone.
+        whitened[:, used:] = 0
+        return self.estimate(whitened), float(np.square(whitened[:, :used]).mean())
+
+    def whitened_noise(self, gains: np.ndarray) -> np.ndarray:
+        """Return the variance that noise of these levels has in each whitened value."""
+        return np.square(gains) @ np.square(self._whitener)
 
     def signal_power(self, whitened: np.ndarray, noise: float) -> np.ndarray:
         """Return the mean square of each block's values, less what the noise explains."""
@@ -62,7 +62,7 @@ class LinearEstimator:
 
     def unbiased(self, whitened: np.ndarray) -> np.ndarray:
         """Return the estimate with no coefficient shrunk, which is x plus nearly white noise."""
-        return cosine_transform((whitened @ self._rows) * self._unbiasing, inverse=True)
+        return cosine_transform((whitened @ self._rows) * self._unbiasing, self._block, True)
 
     def unbiased_variance(self, whitened: np.ndarray, noise: float) -> np.ndarray:
         """Return the variance of that noise in each block."""
@@ -89,33 +89,61 @@ class LinearEstimator:
         return max(float(total) - self._ratio * from_noise, 0) / signal_share, from_noise
 
 
-def noise_ratio(sensor: Sensor, values: np.ndarray, noise: float) -> float:
-    """Return the noise's variance over the factor on ``natural_spectrum`` that fits the image."""
-    if not noise:
-        return 0.0
-    # Weighting by precision keeps a matrix's weakest directions from deciding.
-    weights = 1 / sensor.noise_gains
-    flat, scaled = sensor.matrix.sum(axis=1) * weights, values * weights
-    rest = scaled - np.outer(scaled @ flat / (flat @ flat + _TINY), flat) * (len(flat) > 1)
-    power = max(float(np.square(rest).mean()) - noise**2, 0.01 * noise**2)
-    expected = natural_spectrum(sensor.side)[1:].mean() * np.square(weights).mean()
-    return float(noise**2 * expected / power)
+class IterativeEstimator:
+    """The same estimate through fast transforms, by conjugate gradients on (ACAᵀ + R)u = y."""
+
+    def __init__(self, sensor: TransformSensor, spectrum: np.ndarray, ratio: float) -> None:
+        self._sensor, self._spectrum = sensor, spectrum
+        self._noise = ratio * sensor.noise_gains**2
+        self._diagonal = sensor.basis.variances(spectrum)[sensor.indices] + self._noise
+
+    def whiten(self, values: np.ndarray) -> np.ndarray:
+        """Scale y to equal variances. Such coefficients are nearly uncorrelated already."""
+        return values / np.sqrt(self._diagonal)
+
+    def whitened_noise(self, gains: np.ndarray) -> np.ndarray:
+        """Return the variance that noise of these levels has in each whitened value."""
+        return np.square(gains) / self._diagonal
+
+    def solve(self, values: np.ndarray, used: int) -> tuple[np.ndarray, float]:
+        """Return the estimate from the first so many rows, and the mean v."""
+        sensor, scaling = self._sensor, (np.arange(values.shape[1]) < used) / self._diagonal
+        blocks, residual = np.zeros((len(values), sensor.pixels)), values.astype(np.float64)
+        direction, power = scaling * residual, 0.0
+        size = first = np.vdot(residual, direction)
+        for _ in range(_MOST_STEPS):
+            if size <= _TOLERANCE**2 * first:
+                break
+            spectra = self._spectrum * cosine_transform(sensor.adjoint(direction), sensor.block)
+            move = cosine_transform(spectra, sensor.block, inverse=True)
+            change = sensor.forward(move) + self._noise * direction
+            step = size / np.vdot(direction, change)
+            blocks += step * move
+            residual -= step * change
+            power += step * size
+            size, previous = np.vdot(residual, scaling * residual), size
+            direction = scaling * residual + size / previous * direction
+        # Without noise, the little that is left unexplained belongs to the image.
+        blocks += sensor.adjoint(residual * (scaling > 0) * (self._noise == 0))
+        return blocks.astype(np.float32), power / (len(values) * used)
 
 
-@functools.lru_cache(maxsize=2)
-def natural_estimator(sensor: Sensor, ratio: float) -> LinearEstimator:
+@functools.lru_cache(maxsize=3)
+def natural_estimator(sensor: Sensor, ratio: float) -> LinearEstimator | IterativeEstimator:
     """Return the estimator for photographs."""
-    return LinearEstimator(sensor, natural_spectrum(sensor.side), ratio)
+    if isinstance(sensor, TransformSensor):
+        return IterativeEstimator(sensor, natural_spectrum(sensor.block), ratio)
+    return LinearEstimator(sensor, natural_spectrum(sensor.block), ratio)
 
 
-def linear_mmse(sensor: Sensor, values: np.ndarray, noise: float) -> np.ndarray:
-    """Return the best linear estimate of a photograph's blocks, of shape (blocks, N)."""
-    estimator = natural_estimator(sensor, noise_ratio(sensor, values, noise))
-    return estimator.estimate(estimator.whiten(values))
-
-
-def cosine_transform(blocks: np.ndarray, inverse: bool = False) -> np.ndarray:
-    """Return the orthonormal DCT-II of flattened blocks, or its inverse."""
-    side = round(blocks.shape[1] ** 0.5)
-    transform = fft.idctn if inverse else fft.dctn
-    return transform(blocks.reshape(-1, side, side), axes=(1, 2), norm="ortho").reshape(-1, side**2)
+@functools.lru_cache(maxsize=4)
+def unit_error(sensor: Sensor, ratio: float) -> float:
+    """Return the estimate's root mean square error for v = 1, on blocks drawn from its prior."""
+    random, count = np.random.default_rng(0), -(-4096 // sensor.pixels)
+    spread = np.sqrt(natural_spectrum(sensor.block))
+    spectra = spread * random.standard_normal((count, sensor.pixels))
+    spectra[:, 0] = 0
+    blocks = cosine_transform(spectra, sensor.block, inverse=True).astype(np.float32)
+    noise = np.sqrt(ratio) * sensor.noise_gains * random.standard_normal((count, sensor.rows))
+    values = sensor.forward(blocks) + noise.astype(np.float32)
+    return float(np.std(natural_estimator(sensor, ratio).solve(values, sensor.rows)[0] - blocks))

@@ -10,13 +10,12 @@ import functools
 from typing import NamedTuple
 
 import numpy as np
-from keras import ops
 
 from proxfold.compressive.lefista.wavelet_frame import WaveletFrame
 from proxfold.compressive.methods import Sara
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.chunks import in_chunks
-from proxfold.core.backend import Tensor, compiled, tensor
+from proxfold.core.backend import Tensor, compiled, ops, tensor
 
 _RELAXATION = 1.8
 _POSITIVITY_SHARE = 0.1

@@ -11,12 +11,11 @@ import functools
 from typing import Any
 
 import numpy as np
-from keras import ops
 
 from proxfold.compressive.lefista.wavelet_frame import WaveletFrame
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.chunks import in_chunks
-from proxfold.core.backend import Tensor, compiled, tensor
+from proxfold.core.backend import Tensor, compiled, ops, tensor
 from proxfold.core.iteration import Step, iterates
 from proxfold.core.momentum import fista_momenta
 from proxfold.core.shrinkage import soft

@@ -7,9 +7,8 @@ in ``pywt.coeffs_to_array``, with the coarsest at the top left.
 
 import numpy as np
 import pywt
-from keras import ops
 
-from proxfold.core.backend import Tensor, tensor
+from proxfold.core.backend import Tensor, ops, tensor
 
 WAVELETS = tuple(f"db{order}" for order in range(1, 9))
 

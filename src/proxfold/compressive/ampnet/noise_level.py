@@ -1,0 +1,58 @@
+"""The noise level at which the denoiser explains the measurements.
+
+A spectrum alone cannot tell noise from texture, and a denoiser can. Let u be the image plus white
+noise of level σ, drawn so that Au = y. The likelihood of σ then rises or falls as
+
+    R = ‖y − A D(u, σ)‖² / (σ² tr A(I − J)Aᵀ)       with J the Jacobian of D
+
+is above or below 1 (Stein's lemma). σ is lowered until R is above.
+"""
+
+import math
+
+import numpy as np
+
+from proxfold.compressive.ampnet.tiles import Denoise, in_tiles
+from proxfold.compressive.scan import Scan
+
+_WINDOW = 128
+_FALL, _LEVELS, _STEPS = 0.7, 9, 3
+# A few steps draw u too smooth, which raises R. These allow for that, and were chosen with known
+# noise on photographs outside the test sets.
+_CROSSING = 1.1
+_FLOOR = 0.3
+"""Over the expected error of the linear estimate. Noise below this does no harm either."""
+
+
+def noise_level(scan: Scan, denoise: Denoise, most: float) -> float:
+    """Estimate the noise of a scan that is taken to have none, and has at most about this."""
+    scan = scan.window(_WINDOW)
+    gain, floor = float(np.median(scan.sensor.noise_gains)), _FLOOR * scan.linear_error
+    trust = np.minimum(gain / scan.sensor.noise_gains, 1).astype(np.float32) ** 2
+    random, image = np.random.default_rng(0), scan.linear
+    draw = random.standard_normal(image.shape, np.float32)
+    sigma, ratio = max(scan.linear_error, most * gain) / _FALL, None
+    for level in range(_LEVELS):
+        if (sigma := sigma * _FALL) < floor:
+            break
+        sigmas = np.full_like(image, sigma)
+        for view in range(level * _STEPS, (level + 1) * _STEPS):
+            # Sharing each draw between two steps gives a Gaussian its exact variance, whatever the
+            # step's length (Leimkuhler and Matthews, 2013).
+            draw, last = random.standard_normal(image.shape, np.float32), draw
+            added = sigma * (draw + last) / math.sqrt(2)
+            pull = trust * (scan.values - scan.forward(image))
+            pull -= (1 - np.sqrt(1 - trust)) * scan.forward(added)
+            noisy = image + added + scan.adjoint(pull)
+            image = in_tiles(denoise, noisy, sigmas, view).image
+        signs, nudge = random.choice(np.float32([-1, 1]), scan.values.shape), 0.1 * sigma
+        nudged = in_tiles(denoise, noisy + nudge * scan.adjoint(trust * signs), sigmas, view).image
+        removed = max(1 - np.mean(signs * scan.forward(nudged - image)) / nudge, 0.02)
+        residual = np.mean(trust * np.square(scan.values - scan.forward(image)))
+        ratio, before = residual / (sigma**2 * removed), ratio
+        if ratio > _CROSSING:
+            # R falls no faster than 1 / σ², which serves if this is the first level.
+            slope = 2 if before is None else math.log(before / ratio + 1e-30, _FALL)
+            crossing = sigma * (ratio / _CROSSING) ** (1 / slope)
+            return math.sqrt(max(crossing**2 - floor**2, 0)) / gain
+    return 0.0
