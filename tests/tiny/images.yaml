@@ -8,6 +8,8 @@ images:
   options:
     ampnet: {warm_up: 1, iterations: 2}
     ampnet_fast: {warm_up: 1}
+    tv: {iterations: 2}
+    l1: {iterations: 1}
     sara: {rounds: 2, iterations: 2, levels: 1}
     bcs_spl_dwt: {iterations: 2}
     bcs_spl_ddwt: {iterations: 2}

@@ -13,27 +13,32 @@ import math
 import numpy as np
 
 from proxfold.compressive.ampnet.tiles import Denoise, in_tiles
+from proxfold.compressive.baselines.linear import natural_estimator
 from proxfold.compressive.scan import Scan
 
 _WINDOW = 128
 _FALL, _LEVELS, _STEPS = 0.7, 9, 3
-# A few steps draw u too smooth, which raises R. These allow for that, and were chosen with known
-# noise on photographs outside the test sets.
-_CROSSING = 1.1
-_FLOOR = 0.3
+# With random masks a few steps draw u too smooth, which raises R. These allow for that, and were
+# chosen with known noise on photographs outside the test sets.
+_EXCESS = 0.17
+_FLOOR = 0.33
 """Over the expected error of the linear estimate. Noise below this does no harm either."""
+_GRAIN = 0.012
+"""A complete scan is left as it is if its noise is below this share of its range."""
 
 
 def noise_level(scan: Scan, denoise: Denoise, most: float) -> float:
     """Estimate the noise of a scan that is taken to have none, and has at most about this."""
     scan = scan.window(_WINDOW)
-    gain, floor = float(np.median(scan.sensor.noise_gains)), _FLOOR * scan.linear_error
+    gain, aliased = float(np.median(scan.sensor.noise_gains)), _aliased_share(scan)
+    floor, threshold = _FLOOR * scan.linear_error, 1 + _EXCESS * aliased
+    least = _GRAIN * np.ptp(scan.linear) if scan.sensor.rate == 1 else 0.7 * floor
     trust = np.minimum(gain / scan.sensor.noise_gains, 1).astype(np.float32) ** 2
     random, image = np.random.default_rng(0), scan.linear
     draw = random.standard_normal(image.shape, np.float32)
     sigma, ratio = max(scan.linear_error, most * gain) / _FALL, None
     for level in range(_LEVELS):
-        if (sigma := sigma * _FALL) < floor:
+        if (sigma := sigma * _FALL) < least:
             break
         sigmas = np.full_like(image, sigma)
         for view in range(level * _STEPS, (level + 1) * _STEPS):
@@ -50,9 +55,19 @@ def noise_level(scan: Scan, denoise: Denoise, most: float) -> float:
         removed = max(1 - np.mean(signs * scan.forward(nudged - image)) / nudge, 0.02)
         residual = np.mean(trust * np.square(scan.values - scan.forward(image)))
         ratio, before = residual / (sigma**2 * removed), ratio
-        if ratio > _CROSSING:
+        if ratio > threshold:
             # R falls no faster than 1 / σ², which serves if this is the first level.
             slope = 2 if before is None else math.log(before / ratio + 1e-30, _FALL)
-            crossing = sigma * (ratio / _CROSSING) ** (1 / slope)
-            return math.sqrt(max(crossing**2 - floor**2, 0)) / gain
+            crossing = sigma * (ratio / threshold) ** (1 / slope)
+            return math.sqrt(max(crossing**2 - aliased * floor**2, 0)) / gain
     return 0.0
+
+
+def _aliased_share(scan: Scan) -> float:
+    """Return the linear estimate's squared error over what the last rows add to the others.
+
+    That is near 1 for random masks, in which all detail mixes, and small for ordered ones.
+    """
+    estimator, last = natural_estimator(scan.sensor, 0.0), 3 * scan.sensor.rows // 4
+    news = estimator.whiten(scan.values) ** 2 / estimator.whitened_noise(np.ones(scan.sensor.rows))
+    return min(scan.linear_error**2 / (float(news[:, last:].mean()) + 1e-30), 1)

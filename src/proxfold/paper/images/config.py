@@ -11,8 +11,9 @@ from proxfold.compressive.schedules import DenoiserTraining, LefistaTraining, Ra
 from proxfold.compressive.sensing.blocks import MAX_BLOCK
 
 MULTISCALE = "ms_bcs_spl_dwt"
-METHODS = {**DEFAULTS, MULTISCALE: Spl(iterations=20)}
-"""The library's methods, and the one that takes measurements of its own."""
+METHODS = {name: DEFAULTS[name] for name in DEFAULTS if name != "auto"}
+METHODS[MULTISCALE] = Spl(iterations=20)
+"""The library's methods but for the choice among them, and the one that takes measurements of its own."""
 
 Options = dict[str, Any]
 Side = Annotated[int, Field(ge=32)]

@@ -10,5 +10,6 @@ LOOKS = {
     "bcs_spl_dwt": ("BCS-SPL-DWT", style.SKY),
     "bcs_spl_ddwt": ("BCS-SPL-DDWT", style.PURPLE),
     "ms_bcs_spl_dwt": ("MS-BCS-SPL-DWT", style.BROWN),
+    "tv": ("Total variation", style.PINK),
     "linear_mmse": ("Linear MMSE", style.GREY),
 }
