@@ -13,7 +13,7 @@ from proxfold.compressive.sensing.blocks import MAX_BLOCK
 MULTISCALE = "ms_bcs_spl_dwt"
 METHODS = {name: DEFAULTS[name] for name in DEFAULTS if name != "auto"}
 METHODS[MULTISCALE] = Spl(iterations=20)
-"""The library's methods but for the choice among them, and the one that takes measurements of its own."""
+"""The library's methods without the choice among them, and one that measures in its own way."""
 
 Options = dict[str, Any]
 Side = Annotated[int, Field(ge=32)]
