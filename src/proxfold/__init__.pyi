@@ -7,3 +7,7 @@ from .core.penalties import L1 as L1
 from .core.penalties import ElasticNet as ElasticNet
 from .core.penalties import Group as Group
 from .core.total_variation import TotalVariation as TotalVariation
+from .learning.network import Network as Network
+from .learning.network import load as load
+from .learning.network import unfold as unfold
+from .photothermal.lbista import Lbista as Lbista

@@ -90,3 +90,16 @@ def energy(values: Tensor, axis: int) -> Tensor:
         return np.einsum("...ij,...ij->...j", values, values)[..., None, :]
     last = np.moveaxis(values, axis, -1)
     return np.expand_dims(np.einsum("...i,...i->...", last, last), axis)
+
+
+def times_operator(operator: Any, values: Tensor, adjoint: bool = False) -> Tensor:
+    """Apply an operator on vectors, or its adjoint. Without a matrix, tensors go through NumPy."""
+    there, back, shape = operator.forward, operator.adjoint, operator.data_shape
+    if adjoint:
+        there, back, shape = back, there, operator.shape
+    if isinstance(values, np.ndarray) or hasattr(operator, "matrix"):
+        return there(values)
+    from proxfold.core.backend import through_numpy
+
+    shape = (*values.shape[1:-1], *shape)
+    return through_numpy(there, lambda upstream, *_: [back(upstream)], [values], shape)

@@ -24,10 +24,10 @@ def cosine_decay(schedule: Joint, warmup: int, first_share: float = 0.0) -> Any:
     )
 
 
-def adam(schedule: Joint) -> keras.Optimizer:
+def adam(schedule: Joint, gradient_limit: float) -> keras.Optimizer:
     """Return Adam with a short warm-up, cosine decay and clipped gradients."""
     rate = cosine_decay(schedule, schedule.steps // 20)
-    return keras.optimizers.Adam(rate, beta_2=0.99, global_clipnorm=1.0)
+    return keras.optimizers.Adam(rate, beta_2=0.99, global_clipnorm=gradient_limit)
 
 
 def muon(rate: Any, **options: Any) -> keras.Optimizer:

@@ -29,6 +29,7 @@ class Course:
         schedule: Which stages there are.
         validation: Data and signals that are scored after each round. Algorithm 4 needs them.
         loss: Of the signals and their estimates.
+        gradient_limit: The joint schedule clips the gradient to this length.
     """
 
     def __init__(
@@ -37,9 +38,10 @@ class Course:
         schedule: Schedule,
         validation: Batch | None = None,
         loss: Loss = half_squared_error,
+        gradient_limit: float = 1.0,
     ) -> None:
         self._network, self._schedule, self._validation = network, schedule, validation
-        self._loss = loss
+        self._loss, self._gradient_limit = loss, gradient_limit
         multiples = [parameter.multiple for parameter in network.parameters]
         self._learner = Learner(partial(self._estimate, network.layers), multiples)
         self.variables = dict(zip(network.parameters, self._learner.weights, strict=True))
@@ -60,7 +62,13 @@ class Course:
         """Yield the stages of either schedule."""
         if isinstance(self._schedule, Joint):
             depth, fuse = self._network.layers, self._learner.count_params() > _MANY_WEIGHTS
-            stage = joint_stage(self._cut_at(depth), self._schedule, self._loss, fuse=fuse)
+            stage = joint_stage(
+                self._cut_at(depth),
+                self._schedule,
+                self._loss,
+                fuse=fuse,
+                gradient_limit=self._gradient_limit,
+            )
             yield stage._replace(validate=self._validator(depth))
         else:
             yield from self._layer_by_layer(self._schedule)

@@ -56,13 +56,18 @@ class _Position:
 
 
 def joint_stage(
-    model: keras.Model, schedule: Joint, loss: Any, name: str = "all layers", fuse: bool = False
+    model: keras.Model,
+    schedule: Joint,
+    loss: Any,
+    name: str = "all layers",
+    fuse: bool = False,
+    gradient_limit: float = 1.0,
 ) -> Stage:
     """Compile a model for the fast schedule.
 
     ``fuse`` asks for XLA on a CPU too. That takes seconds, and pays for millions of weights.
     """
-    model.compile(adam(schedule), loss, jit_compile=fuse or "auto")
+    model.compile(adam(schedule, gradient_limit), loss, jit_compile=fuse or "auto")
     return Stage(name, model, schedule.steps)
 
 
@@ -94,8 +99,10 @@ def train(
         optimizer_state = values[len(network.weights) :]
     supervisor = _Supervisor(network, position, best, progress, checkpoint)
     for stage in itertools.islice(stages, position.stage, None):
-        if optimizer_state:
+        # An optimiser that made its variables in its first step would be traced twice.
+        if not stage.model.optimizer.built:
             stage.model.optimizer.build(stage.model.trainable_variables)
+        if optimizer_state:
             stage.model.optimizer.set_weights(optimizer_state)
             optimizer_state = []
         supervisor.run(stage, batches)

@@ -70,15 +70,15 @@ class Unfolded(Layered):
         # Files hold all thresholds, and then all ridges.
         by_kind = zip(*(shrinkage.parameters for shrinkage in shrinkages), strict=True)
         self.parameters = [p for descent in descents for p in descent.parameters]
-        self.parameters += [p for kind in by_kind for p in kind]
+        self.parameters += dict.fromkeys(p for kind in by_kind for p in kind)
 
     def estimates(self, data: Tensor, depth: int | None = None) -> Iterator[Tensor]:
         """Yield x̂₁, x̂₂ and so on."""
-        return iterates(self._steps(data, depth or self.layers), start=None)
+        return iterates(self._steps(data, depth or self.layers), start=0.0)
 
     def _steps(self, data: Tensor, depth: int) -> Iterator[Step]:
-        descend = [descent.bind(data) for descent in self.descents[:depth]]
         yield Step(lambda _: self.descents[0].start(data), self.shrinkages[0])
+        descend = [descent.bind(data) for descent in self.descents[:depth]]
         for i in range(1, depth):
             yield Step(descend[0 if self._tied else i], self.shrinkages[i], self._momenta[i])
 
