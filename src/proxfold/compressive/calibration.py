@@ -12,6 +12,9 @@ from proxfold.compressive.methods import SHIPPED
 from proxfold.compressive.noise import estimate_noise, estimate_offsets
 from proxfold.compressive.scan import Scan
 
+_LEAST_VALUES = 16
+"""Fewer than this cannot tell noise from the image."""
+
 
 class Calibrated:
     """Measurements as values of the sensor's rows, with what was not stated estimated.
@@ -43,7 +46,7 @@ class Calibrated:
         self.unit = scale * (layout.white or 1.0)
         self.offset = float(offsets.mean()) * (layout.white or 1.0)
         self._layout, self._readings = layout, readings
-        if layout.noise is None:
+        if layout.noise is None and values.size >= _LEAST_VALUES:
             self._estimate_noise()
 
     def scan(self, mixture: np.ndarray) -> Scan:

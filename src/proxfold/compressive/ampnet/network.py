@@ -29,14 +29,22 @@ On larger images it wins that back, by giving each block its own σ.
 """
 _LEAST_RATE = 0.022
 """Below this, only shapes wider than the denoiser's view are left, so the linear estimate leads."""
+_HEDGE = 0.2
+"""With noise, this share of a small change from the linear estimate is withheld.
+
+On average that costs nothing, and it lifts the images on which the denoiser is wrong.
+"""
 _FARTHEST = 2.0
 """A better estimate lies about as far from the linear one as that is wrong, not this many times."""
 
 
 def ampnet(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndarray:
     """Return the image."""
+    change = _iterated(scan, denoiser, settings) - scan.linear
     weight = 1 / (1 + (_LEAST_RATE / max(scan.useful_rate, 1e-6)) ** 3)
-    return weight * _iterated(scan, denoiser, settings) + (1 - weight) * scan.linear
+    if scan.noise:
+        weight *= 1 - _HEDGE * max(1 - float(np.mean(change**2)) / scan.linear_error**2, 0)
+    return scan.linear + weight * change
 
 
 def _iterated(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndarray:

@@ -20,6 +20,8 @@ from proxfold.compressive.scan import Scan
 # These were chosen on Walsh patterns and on photographs outside the test sets.
 _FIRST_SIGMA, _LAST_SIGMA = 2.2, 0.5
 """Over the expected error of the linear estimate."""
+_CAUTION = 1.15
+"""A factor on the noise."""
 _MOMENTUM = 0.3
 _INJECTED = 1.3
 _AVERAGED_SHARE = 0.7
@@ -33,7 +35,7 @@ def annealed_splitting(scan: Scan, denoise: Denoise, steps: int) -> np.ndarray:
     random, progress = np.random.default_rng(0), Progress()
     averaged = math.ceil(_AVERAGED_SHARE * steps)
     for index, level in enumerate(levels):
-        sigma = math.hypot(level, scan.typical_noise)
+        sigma = math.hypot(level, _CAUTION * scan.typical_noise)
         trust = scan.trust(sigma)
         # Each draw is used with both signs, so that its trace cancels in the mean.
         if index % 2 == 0:
