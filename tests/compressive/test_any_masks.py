@@ -69,6 +69,11 @@ def test_sparse_scenes_come_back_exactly(scene, method):
     assert np.abs(found.image - image).max() < 0.005
 
 
+def test_total_variation_finds_the_kind_that_suits_a_code():
+    image = binary_code(np.random.default_rng(2), 64)
+    assert np.abs(recover(sense(image, 0.3, block=16), "tv") - image).max() < 0.005
+
+
 def test_a_photograph_is_left_to_ampnet(photograph):
     measured = sense(photograph, 0.3, block=32)
     assert (recover(measured) == recover(measured, "ampnet")).all()
@@ -82,7 +87,8 @@ def test_the_sparse_baselines_agree_with_a_convex_solver(photograph, method):
     misfit = cvxpy.sum_squares(measured.sensor.matrix @ x.flatten("C") - measured.values[0, 0]) / 2
     penalty = steps if method == "tv" else cvxpy.sum(x)
     cvxpy.Problem(cvxpy.Minimize(misfit + weight * penalty)).solve()
-    ours = recover_in_full(measured, method, options={"strength": 1, "iterations": 300})
+    options = {"strength": 1, "iterations": 300} | ({"isotropic": False} if method == "tv" else {})
+    ours = recover_in_full(measured, method, options=options)
     np.testing.assert_allclose(ours.image, x.value, atol=2e-3)
 
 
@@ -138,7 +144,9 @@ def test_hundreds_of_channels_share_their_detail(small):
     y = measure(WALSH[:300], cube) + random.normal(0, 3, (300, 200))
     found, alone = _recovered(y, WALSH[:300]), _recovered(y[:, 100], WALSH[:300], noise=3)
     assert found.noise == pytest.approx(3, rel=0.15)
-    assert decibels(cube[..., 100], found.image[..., 100]) > decibels(cube[..., 100], alone.image) + 3
+    assert (
+        decibels(cube[..., 100], found.image[..., 100]) > decibels(cube[..., 100], alone.image) + 3
+    )
 
 
 @pytest.mark.parametrize("kind", ["low", "mixed"])

@@ -2,7 +2,7 @@
 
 from proxfold.compressive.methods import MODEL_KINDS, SHIPPED
 from proxfold.paper.images import recipes as images
-from proxfold.paper.images.downloads import MANIFEST
+from proxfold.paper.images.downloads import HOME, MANIFEST, REAL_HOME, REAL_MANIFEST
 from proxfold.paper.images.photographs import TEST, TRAINING, VALIDATION
 
 SHIPPED_MODELS.update(SHIPPED)
@@ -34,7 +34,9 @@ rule images:
     input:
         figures("lefista_images", "lefista_curves"),
         tables("images", "image_depth", "image_tuning", "claims_images", "times_images"),
-        tables("set11") if CONFIG.images.classic else [],
+        tables("set11", "image_masks") if CONFIG.images.classic else [],
+        tables("real_cameras") if CONFIG.images.real_cameras else [],
+        figures("real_camera") if CONFIG.images.real_cameras else [],
 
 
 rule fetch_images:
@@ -42,7 +44,7 @@ rule fetch_images:
     input:
         manifest=MANIFEST,
     output:
-        images=directory("results/{run}/images/fetched"),
+        files=directory("results/{run}/images/fetched"),
     log:
         "results/{run}/logs/fetch_images.log",
     localrule: True
@@ -52,7 +54,29 @@ rule fetch_images:
         mem_mb=500,
         runtime=10,
     params:
+        home=HOME,
         folder=lambda w: config_of(w).images.classic_folder,
+    script:
+        "../scripts/fetch_images.py"
+
+
+rule fetch_scans:
+    """Get the measurements of two real cameras, and keep verified copies."""
+    input:
+        manifest=REAL_MANIFEST,
+    output:
+        files=directory("results/{run}/images/scans"),
+    log:
+        "results/{run}/logs/fetch_scans.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=10,
+    params:
+        home=REAL_HOME,
+        folder=lambda w: config_of(w).images.real_folder,
     script:
         "../scripts/fetch_images.py"
 
@@ -181,6 +205,67 @@ rule tabulate_set11:
         runtime=5,
     script:
         "../scripts/tabulate_set11.py"
+
+
+rule score_masks:
+    """Score the default and its rivals on ordered masks, sparse scenes and photon noise."""
+    input:
+        images="results/{run}/images/fetched",
+    output:
+        table=table("image_masks"),
+    log:
+        "results/{run}/logs/score_masks.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1500,
+        runtime=20,
+    params:
+        seed=lambda w: config_of(w).seed,
+    script:
+        "../scripts/score_masks.py"
+
+
+rule score_real_cameras:
+    """Recover the scans of two real cameras by every method."""
+    input:
+        scans="results/{run}/images/scans",
+        images="results/{run}/images/fetched",
+    output:
+        table=table("real_cameras"),
+        recovered="results/{run}/images/real_camera.npz",
+    log:
+        "results/{run}/logs/score_real_cameras.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=3000,
+        runtime=20,
+    params:
+        seed=lambda w: config_of(w).seed,
+    script:
+        "../scripts/score_real_cameras.py"
+
+
+rule draw_real_camera:
+    """Draw a real single-pixel scan, whole and recovered from a part of it."""
+    input:
+        scores="results/{run}/tables/real_cameras.csv",
+        recovered="results/{run}/images/real_camera.npz",
+    output:
+        figure=figure("real_camera"),
+    log:
+        "results/{run}/logs/draw_real_camera.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        style=figure_style,
+    script:
+        "../scripts/draw_real_camera.py"
 
 
 # The rights to the classic images are unclear, so no figure shows them.

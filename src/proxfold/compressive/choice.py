@@ -1,20 +1,23 @@
 """Chooses a method by how well it predicts measurements that it was not given.
 
 ``ampnet`` suits most scenes. Stars, codes and charts are sparse, and total variation or ℓ₁ may find
-them exactly. A brief round on a small window spares photographs the cost of the whole contest.
+them exactly. A rival must lead in a brief round on a small window, then in a full one there, and
+then on a large window. Photographs rarely pay for more than the first.
 """
 
 import math
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
+from proxfold.base.settings import Settings
 from proxfold.compressive.ampnet.denoiser import Denoiser
 from proxfold.compressive.ampnet.splitting import annealed_splitting
 from proxfold.compressive.baselines.sparse import sparse_path
-from proxfold.compressive.methods import DEFAULTS, Ampnet, Sparse
+from proxfold.compressive.methods import Ampnet, Sparse, Variation
 from proxfold.compressive.scan import Scan
 
+_RIVALS = {"tv": Variation(isotropic=False), "l1": Sparse()}
 _SMALL_WINDOW, _LARGE_WINDOW = 64, 256
 _BRIEF_STEPS = 6
 _LEAST_HELD = 12
@@ -36,35 +39,65 @@ class Prediction(NamedTuple):
         return float(np.mean(np.square(self.errors)))
 
 
-def choose(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> tuple[str, float]:
-    """Return the name of the best method, and the most noise that the evidence allows."""
-    small = scan.window(_SMALL_WINDOW).holding_out()
-    if small.held * len(small.values) < _LEAST_HELD:
-        return "ampnet", math.inf
+class Choice(NamedTuple):
+    """A method with its settings, and the most noise that its predictions allow."""
+
+    method: str
+    settings: Settings
+    noise: float = math.inf
+
+
+def choose(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> Choice:
+    """Return ``ampnet``, unless a sparse method is clearly better."""
+    small = _held_out(scan, _SMALL_WINDOW)
+    if small is None:
+        return Choice("ampnet", settings)
     learned = _prediction(small, annealed_splitting(small, denoiser.spectral, _BRIEF_STEPS))
-    rivals = {name: cast(Sparse, DEFAULTS[name]) for name in ("tv", "l1")}
     brief = {"iterations": _BRIEF_STEPS}
     promising = [
         name
-        for name, rival in rivals.items()
+        for name, rival in _RIVALS.items()
         if _best_on_path(small, rival.changed(brief), learned.loss).loss < _MARGIN * learned.loss
     ]
     if not promising:
-        return "ampnet", math.inf
-    large = scan.window(_LARGE_WINDOW).holding_out()
-    predictions = {name: _best_on_path(large, rivals[name]) for name in promising}
+        return Choice("ampnet", settings)
+    choice, large = _contest(small, promising, denoiser, settings), _held_out(scan, _LARGE_WINDOW)
+    if choice.method == "ampnet" or large is None or large.grid == small.grid:
+        return choice
+    return _contest(large, promising, denoiser, settings)
+
+
+def _contest(scan: Scan, rivals: list[str], denoiser: Denoiser, settings: Ampnet) -> Choice:
+    predictions = {name: _best_on_path(scan, _RIVALS[name]) for name in rivals}
     name, best = min(predictions.items(), key=lambda item: item[1].loss)
     if best.noise < scan.noise and not scan.noise_is_stated:
-        large = large.with_noise(best.noise)
-    learned = _prediction(large, annealed_splitting(large, denoiser, settings.splitting))
-    return name if _clearly_better(best, learned) else "ampnet", best.noise
+        scan = scan.with_noise(best.noise)
+    learned = _prediction(scan, annealed_splitting(scan, denoiser, settings.splitting))
+    if _clearly_better(best, learned):
+        return Choice(name, _RIVALS[name], best.noise)
+    return Choice("ampnet", settings)
 
 
-def noise_limit(scan: Scan, settings: Sparse) -> float:
-    """Return the most noise that this method's predictions allow. A sparse scene looks noisy."""
-    large = scan.window(_LARGE_WINDOW).holding_out()
-    enough = large.held * len(large.values) >= _LEAST_HELD
-    return _best_on_path(large, settings).noise if enough else math.inf
+def complete(scan: Scan, method: str, settings: Sparse) -> Choice:
+    """Settle what a sparse method leaves open: the kind of variation, and an estimated noise.
+
+    To the estimate of the noise, a sparse scene looks noisy.
+    """
+    undecided = isinstance(settings, Variation) and settings.isotropic is None
+    window = _held_out(scan, 2 * _SMALL_WINDOW)
+    if window is None or not (undecided or (scan.noise and not scan.noise_is_stated)):
+        return Choice(method, settings)
+    best = _best_on_path(window, settings)
+    if undecided:
+        other = settings.changed({"isotropic": False})
+        if _clearly_better(prediction := _best_on_path(window, other), best):
+            settings, best = other, prediction
+    return Choice(method, settings, best.noise)
+
+
+def _held_out(scan: Scan, side: int) -> Scan | None:
+    window = scan.window(side).holding_out()
+    return window if window.held * len(window.values) >= _LEAST_HELD else None
 
 
 def _best_on_path(scan: Scan, settings: Sparse, to_beat: float = 0.0) -> Prediction:

@@ -81,16 +81,21 @@ class Sparse(Settings):
         nonnegative: Hold the pixels at or above zero.
     """
 
-    strength: PositiveFloat = 1.0
+    strength: PositiveFloat = 1.5
     iterations: PositiveInt = 15
     nonnegative: bool = True
 
 
 class Variation(Sparse):
-    """Total variation of the gradient's two parts, which suits codes, or else of its length."""
+    """Total variation.
 
-    strength: PositiveFloat = 0.4
-    isotropic: bool = False
+    Attributes:
+        isotropic: Penalise the gradient's length, which suits photographs, and not its two parts,
+            which suits codes. If this is None, held-out measurements decide.
+    """
+
+    strength: PositiveFloat = 0.5
+    isotropic: bool | None = None
 
 
 DEFAULTS: dict[str, Settings] = {

@@ -2,10 +2,9 @@
 
 import dataclasses
 import logging
-import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,11 +13,12 @@ from proxfold.base.settings import Settings
 from proxfold.compressive import channels
 from proxfold.compressive.ampnet.network import load_denoiser
 from proxfold.compressive.calibration import Calibrated
-from proxfold.compressive.choice import choose, noise_limit
+from proxfold.compressive.choice import Choice, choose, complete
 from proxfold.compressive.layout import Layout
 from proxfold.compressive.measurements import Measurements
 from proxfold.compressive.methods import DEFAULTS, MODEL_KINDS, SHIPPED, Ampnet, Sparse
 from proxfold.compressive.pixels import to_depth, warn_of_clipping
+from proxfold.compressive.scan import Scan
 from proxfold.compressive.solvers import solver
 
 _NONNEGATIVE = ("sara", "tv", "l1")
@@ -98,9 +98,9 @@ def recover_in_full(
     data = Calibrated(measurements)
     rows = channels.components(data.values)
     if method == "auto" or isinstance(settings, Sparse):
-        method = _weigh_evidence(data, rows[0], method, settings, model)
-        if method in _NONNEGATIVE and isinstance(settings, Ampnet):
-            solve = solver(method, DEFAULTS[method], data.sensor, None)
+        method, settings, most = _chosen(data.scan(rows[0]), method, settings, model)
+        solve = solver(method, settings, data.sensor, model)
+        data.noise = min(data.noise, most) if layout.noise is None else data.noise
     if method in _NONNEGATIVE and len(rows) <= channels.MOST_COLOURS:
         rows = np.eye(len(rows))
     rows = channels.above_noise(rows, data.values / data.sensor.noise_gains, data.noise)
@@ -109,7 +109,7 @@ def recover_in_full(
     fitted = np.empty((len(rows), *data.values.shape[1:]), np.float32)
     for index, row in enumerate(rows):
         scan = data.scan(row)
-        if scan.sensor.rate == 1 and not scan.noise:
+        if scan.is_complete:
             image = scan.adjoint(scan.values)
         else:
             image = solve(scan) if index < channels.STRONG else scan.linear
@@ -131,17 +131,9 @@ def recover_in_full(
     )
 
 
-def _weigh_evidence(
-    data: Calibrated, row: np.ndarray, method: str, settings: Settings, model: str | Path | None
-) -> str:
-    """Return the method to use, and lower an estimated noise that predictions rule out."""
-    scan, limit = data.scan(row), math.inf
-    if scan.sensor.rate == 1 and not scan.noise:
-        return "linear_mmse" if method == "auto" else method
-    if isinstance(settings, Ampnet):
-        method, limit = choose(scan, load_denoiser(Path(model or SHIPPED["ampnet"])), settings)
-    elif isinstance(settings, Sparse) and scan.noise and not scan.noise_is_stated:
-        limit = noise_limit(scan, settings)
-    if not scan.noise_is_stated:
-        data.noise = min(data.noise, limit)
-    return method
+def _chosen(scan: Scan, method: str, settings: Settings, model: str | Path | None) -> Choice:
+    if scan.is_complete:
+        return Choice("linear_mmse" if method == "auto" else method, settings)
+    if isinstance(settings, Sparse):
+        return complete(scan, method, settings)
+    return choose(scan, load_denoiser(Path(model or SHIPPED["ampnet"])), cast(Ampnet, settings))

@@ -82,6 +82,11 @@ class Scan:
         return image + self.adjoint(self.values - self.forward(image))
 
     @property
+    def is_complete(self) -> bool:
+        """Whether Aᵀy is the image itself."""
+        return self.sensor.rate == 1 and not self.noise
+
+    @property
     def used(self) -> int:
         """The number of rows that are not held out."""
         return self.sensor.rows - self.held

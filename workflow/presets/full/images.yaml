@@ -1,7 +1,12 @@
-# Adds the poster's images and Set11, with the shipped models. `snakemake models` retrains those.
+# Adds the poster's images, Set11 and real cameras, with the shipped models.
 images:
   classic: true
+  real_cameras: true
+  options:
+    tv: {iterations: 8}
+    l1: {iterations: 3} # No photograph is sparse in its pixels, however long it runs.
   tuning:
+    tv: [{isotropic: true}, {isotropic: false}]
     sara: [{step: 0.007}, {step: 0.02}, {step: 0.05}]
     bcs_spl_dwt: &strengths
       [{strength: 0.8}, {strength: 2}, {strength: 5}, {strength: 12}, {strength: 30}]

@@ -2,6 +2,7 @@
 # ImageNet: set images.photographs to that or any other folder of photographs.
 images:
   classic: true
+  real_cameras: true
   lefista:
     plain: true
     patches: 43560
@@ -15,6 +16,7 @@ images:
     bcs_spl_ddwt: *long
     ms_bcs_spl_dwt: *long
   tuning:
+    tv: [{isotropic: true}, {isotropic: false}]
     sara: [{floor: 0.01}, {floor: 0.03}, {floor: 0.1}, {floor: 0.03, levels: 2}]
     bcs_spl_dwt: &strengths
       [{strength: 0.3}, {strength: 0.8}, {strength: 2}, {strength: 5}, {strength: 12},

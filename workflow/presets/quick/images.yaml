@@ -5,6 +5,8 @@ images:
   # Building a network costs more than these steps, so the shallower ones scale the deepest's weights.
   lefista: {steps: 4, layers: [50], batch: 8}
   options:
+    tv: {iterations: 6, isotropic: true}
+    l1: {iterations: 2} # No photograph is sparse in its pixels, however long it runs.
     sara: &brief {iterations: 12}
     bcs_spl_dwt: *brief
     bcs_spl_ddwt: *brief

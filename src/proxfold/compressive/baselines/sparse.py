@@ -55,6 +55,7 @@ def _penalty(scan: Scan, settings: Sparse) -> Penalty:
     nonnegative = settings.nonnegative and not scan.signed
     if not isinstance(settings, Variation):
         return L1(1.0, nonnegative=nonnegative)
+    isotropic = settings.isotropic is not False
     return TotalVariation(
-        1.0, isotropic=settings.isotropic, nonnegative=nonnegative, upper=scan.white, inner_steps=6
+        1.0, isotropic=isotropic, nonnegative=nonnegative, upper=scan.white, inner_steps=6
     )

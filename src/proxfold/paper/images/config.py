@@ -41,6 +41,8 @@ class ImagesConfig(Settings):
     validation_crop: Side = 256
     classic: bool = False
     classic_folder: Path | None = None
+    real_cameras: bool = False
+    real_folder: Path | None = None
     photographs: Path | None = None
     max_photographs: PositiveInt = 1200
     lefista: LefistaTraining | Literal["shipped"] = "shipped"
@@ -62,6 +64,8 @@ class ImagesConfig(Settings):
     def _consistent(self) -> Self:
         if self.figure_rate not in self.rates:
             raise ValueError(f"figure_rate {self.figure_rate} is not among the rates")
+        if self.real_cameras and not self.classic:
+            raise ValueError("real_cameras needs classic, since one camera looked at Set11")
         trained = self.models.lefista if self.lefista == "shipped" else self.lefista
         if trained.block != self.block:
             raise ValueError(f"block is {self.block}, but lefista is trained for {trained.block}")

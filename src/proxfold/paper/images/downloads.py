@@ -1,4 +1,4 @@
-"""The classic test images, which cannot ship with the project: fetching and verifying them."""
+"""Fetches and verifies the classic test images and the real scans, which cannot ship."""
 
 import csv
 import http.client
@@ -12,12 +12,14 @@ from proxfold.base.files import replacing, sha256_of
 
 MANIFEST = Path(__file__).with_name("test_images.tsv")
 HOME = Path("data/images")
+REAL_MANIFEST = Path(__file__).with_name("real_cameras.tsv")
+REAL_HOME = Path("data/single_pixel")
 _TIMEOUT_S = 30
 _MAX_BYTES = 2**24
 
 
 class Entry(NamedTuple):
-    """One file: its path below the images' folder, its hash and its pinned address."""
+    """One file: its path below its folder, its hash and its pinned address."""
 
     file: str
     sha256: str
@@ -36,7 +38,7 @@ def fetch(entry: Entry, home: Path, folder: Path | None = None) -> Path:
     advice = f"put the file from {entry.url} (SHA-256 {entry.sha256}) at {target}"
     if target.exists():
         if sha256_of(target) != entry.sha256:
-            raise InputError(f"{target} is not the expected image; move it away, or {advice}")
+            raise InputError(f"{target} is not the expected file; move it away, or {advice}")
         return target
     source = folder / entry.file if folder else entry.url
     with replacing(target) as draft:
@@ -50,5 +52,5 @@ def fetch(entry: Entry, home: Path, folder: Path | None = None) -> Path:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"could not get {source} ({cause}); {advice}") from None
         if sha256_of(draft) != entry.sha256:
-            raise InputError(f"{source} is not the expected image; {advice}")
+            raise InputError(f"{source} is not the expected file; {advice}")
     return target

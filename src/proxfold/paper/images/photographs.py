@@ -17,13 +17,17 @@ SOURCES = {
     "grass": ("scikit-image", "skimage/data/grass.png"),
     "gravel": ("scikit-image", "skimage/data/gravel.png"),
     "hopper": ("matplotlib", "matplotlib/mpl-data/sample_data/grace_hopper.jpg"),
+    "page": ("scikit-image", "skimage/data/page.png"),
+    "retina": ("scikit-image", "skimage/data/retina.jpg"),
     "rocket": ("scikit-image", "skimage/data/rocket.jpg"),
     "text": ("scikit-image", "skimage/data/text.png"),
     "tissue": ("scikit-image", "skimage/data/ihc.png"),
 }
 TEST = ("camera", "chelsea", "rocket")
 VALIDATION = ("coins", "hopper")
-TRAINING = tuple(name for name in SOURCES if name not in TEST + VALIDATION)
+UNUSUAL = ("page", "retina")
+"""Test scenes that are unlike the others."""
+TRAINING = tuple(name for name in SOURCES if name not in TEST + VALIDATION + UNUSUAL)
 
 
 def photograph_file(name: str) -> Path:

@@ -10,7 +10,7 @@ from proxfold.paper.images.photographs import TEST, TRAINING, VALIDATION, photog
 from proxfold.paper.images.trials import Purpose, Scoring, Trial
 
 SET11_BLOCK = 33
-_ANY_BLOCK = ("ampnet", "ampnet_fast", "linear_mmse")
+_ANY_BLOCK = ("ampnet", "ampnet_fast", "tv", "linear_mmse")
 _SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff"}
 
 

@@ -5,8 +5,8 @@ import pandas as pd
 from proxfold.paper.images.published import poster_table
 
 MEASURES = ["psnr_db", "ssim", "blocking_db"]
-DECIMALS = {"psnr_db": 2, "ssim": 3, "blocking_db": 2, "seconds": 3}
-DECIMALS |= {"published_psnr_db": 2, "published_ssim": 2}
+DECIMALS = {"psnr_db": 2, "ssim": 3, "blocking_db": 2, "seconds": 3, "gain_db": 2}
+DECIMALS |= {"published_psnr_db": 2, "published_ssim": 2, "least_gain_db": 2}
 
 
 def images_table(scores: dict[str, pd.DataFrame]) -> pd.DataFrame:
@@ -41,4 +41,23 @@ def rounded(table: pd.DataFrame) -> pd.DataFrame:
             for column, places in DECIMALS.items()
             if column in table
         }
+    )
+
+
+def with_gains(scores: pd.DataFrame, case: list[str]) -> pd.DataFrame:
+    """Add each row's gain over the linear estimate of its case."""
+    linear = scores[scores.method == "linear_mmse"].set_index(case).psnr_db
+    return scores.assign(gain_db=scores.psnr_db - scores.join(linear, case, rsuffix="_").psnr_db_)
+
+
+def masks_table(scores: pd.DataFrame) -> pd.DataFrame:
+    """Return the means over each case's images, and the worst image's gain."""
+    keys = ["scenes", "masks", "rate", "method"]
+    scores = scores.assign(image=scores.groupby(keys).cumcount())
+    groups = with_gains(scores, [*keys[:3], "image"]).groupby(keys, as_index=False, sort=False)
+    return groups.agg(
+        chosen=("chosen", lambda names: " ".join(sorted(set(names)))),
+        psnr_db=("psnr_db", "mean"),
+        gain_db=("gain_db", "mean"),
+        least_gain_db=("gain_db", "min"),
     )
