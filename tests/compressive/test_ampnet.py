@@ -134,7 +134,7 @@ def test_it_gains_three_decibels_and_hides_the_blocks(photograph):
 def test_training_makes_a_model_that_recover_takes(photograph, tmp_path):
     schedule = DenoiserTraining(steps=2, batch=3, widths=(4, 4, 4), scenes=2)
     large = np.pad(to_unit(photograph), 16, "reflect")
-    train_denoiser([large], schedule, seed=0).save(tmp_path / "model.npz")
+    train_denoiser([large], schedule, seed=0)[0].save(tmp_path / "model.npz")
     measured = sense(photograph, 0.3, block=32)
     ours = recover(measured, model=tmp_path / "model.npz", options={"warm_up": 0})
     assert 25 < psnr_db(photograph, ours) < psnr_db(photograph, recover(measured))

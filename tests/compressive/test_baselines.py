@@ -9,7 +9,6 @@ from proxfold.compressive.baselines.linear import LinearEstimator
 from proxfold.compressive.baselines.multiscale import MultiscaleMeasurements
 from proxfold.compressive.baselines.pyramids import Pyramid
 from proxfold.compressive.baselines.sara import WeightedProblem
-from proxfold.compressive.lefista.wavelet_frame import WAVELETS
 from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import Spl
 from proxfold.compressive.pixels import to_unit
@@ -20,6 +19,7 @@ from proxfold.compressive.sensing.masks import own_sensor
 from proxfold.compressive.sensing.sensor import gaussian_sensor
 from proxfold.compressive.sensing.spectrum import natural_spectrum
 from proxfold.core.backend import array, tensor
+from proxfold.core.wavelet_frame import WAVELETS
 
 
 @pytest.mark.filterwarnings("ignore:Level value")

@@ -29,7 +29,7 @@ def test_it_equals_the_posters_algorithm_written_with_pywavelets(photograph):
 def test_training_lowers_the_error(photograph, changes):
     image = to_unit(photograph)
     schedule = LefistaTraining(rates=[0.3], layers=[3], block=16, steps=20, batch=16, **changes)
-    trained = train_lefista([image], schedule, seed=0).at(0.3, 3)
+    trained = train_lefista([image], schedule, seed=0)[0].at(0.3, 3)
     blocks = split(image, 16)[:16]
     before, after = (
         np.square(lefista(MATRIX, blocks @ MATRIX.T, weights, 3) - blocks).mean()

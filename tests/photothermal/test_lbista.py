@@ -13,7 +13,7 @@ from proxfold.core.solver import Solver
 from proxfold.photothermal.lbista import Lbista
 from proxfold.photothermal.problem import Sampler
 from proxfold.photothermal.recipe import Recipe
-from proxfold.photothermal.rotation import principal_directions, rotate, stand_ins
+from proxfold.photothermal.rotation import principal_directions, representative_shots, rotate
 
 JOINT = {"kind": "joint", "steps": 1, "batch": 2, "learning_rate": 0.03}
 
@@ -97,8 +97,8 @@ def test_any_weights_give_what_the_papers_equations_give(small, kind, tied, filt
     assert_close(lbista(modes), expected)
 
 
-def test_stand_ins_keep_the_mean_and_the_noise_energy():
-    mix, shots = stand_ins(147, 4), np.random.default_rng(0).normal(size=(147, 20_000))
+def test_representative_shots_keep_the_mean_and_the_noise_energy():
+    mix, shots = representative_shots(147, 4), np.random.default_rng(0).normal(size=(147, 20_000))
     np.testing.assert_allclose(
         (mix @ shots).mean(axis=0), np.sqrt(147 / 4) * shots.mean(axis=0), atol=1e-4
     )

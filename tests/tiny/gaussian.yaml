@@ -10,3 +10,4 @@ gaussian:
   validation_sets: 4
   shown_batch: 6
   fast: { steps: 10, batch: 8 }
+  message_passing_steps: 10

@@ -56,6 +56,28 @@ rule train_gaussian:
         "../scripts/train_gaussian.py"
 
 
+rule train_message_passing:
+    """Train the library's default network, and score it layer by layer."""
+    input:
+        sets="results/{run}/gaussian/size{size}/sets.npz",
+    output:
+        model="results/{run}/gaussian/size{size}/message_passing/model.npz",
+        history="results/{run}/gaussian/size{size}/message_passing/history.csv",
+        scores=directory("results/{run}/gaussian/size{size}/scores/message_passing"),
+    log:
+        "results/{run}/logs/train_message_passing/{size}.log",
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=2000,
+        runtime=10,
+    params:
+        layers=lambda w: config_of(w).gaussian.layers,
+        steps=lambda w: config_of(w).gaussian.message_passing_steps,
+    script:
+        "../scripts/train_message_passing.py"
+
+
 rule score_gaussian:
     """Score the networks of one block size, layer by layer."""
     input:

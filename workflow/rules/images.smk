@@ -87,6 +87,7 @@ rule train_lefista:
         photographs=training_photographs,
     output:
         model="results/{run}/{use}/lefista/model.npz",
+        history="results/{run}/{use}/lefista/history.csv",
     log:
         "results/{run}/logs/train_lefista/{use}.log",
     conda:
@@ -107,6 +108,7 @@ rule train_denoiser:
         photographs=training_photographs,
     output:
         model="results/{run}/{use}/ampnet/model.npz",
+        history="results/{run}/{use}/ampnet/history.csv",
     log:
         "results/{run}/logs/train_denoiser/{use}.log",
     conda:

@@ -32,9 +32,3 @@ def quiet_import() -> Iterator[None]:
     finally:
         if collecting:
             gc.enable()
-
-
-def prepare_process() -> None:
-    """Make TensorFlow quiet for the whole process."""
-    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
-    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "0")

@@ -82,4 +82,8 @@ def fit_layers(
             bar.update(task, completed=record["step"], note=note)
 
         course = Course(layers, schedule, validation, error_in_db, _GRADIENT_LIMIT)
-        return course.run(batches, checkpoint, report)
+        history = course.run(batches, checkpoint, report)
+    # Left in place, it would make the next training resume this one.
+    if checkpoint:
+        checkpoint.unlink(missing_ok=True)
+    return history

@@ -1,6 +1,5 @@
 """The one way to train, save and load a network that a recipe describes."""
 
-import csv
 import math
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -38,15 +37,6 @@ class Model(ABC):
     @abstractmethod
     def train(self, checkpoint: Path | None = None) -> History:
         """Train on fresh draws of the recipe's problem, and return the history."""
-
-    def train_into(self, folder: Path, checkpoint: Path | None = None) -> None:
-        """Train, and write ``model.npz`` and ``history.csv``."""
-        history = self.train(checkpoint)
-        self.save(folder / "model.npz")
-        with (folder / "history.csv").open("w", newline="") as file:
-            writer = csv.DictWriter(file, history[0], lineterminator="\n")
-            writer.writeheader()
-            writer.writerows(history)
 
     def file(self) -> ModelFile:
         """Return the network in the form that is stored."""

@@ -139,7 +139,7 @@ class Network:
             batch: Sets in each step.
             learning_rate: Adam's highest.
             seed: Of the batches.
-            checkpoint: A file that is written now and then, and resumed from if it exists.
+            checkpoint: A file that is written now and then, resumed from, and removed at the end.
             progress: Show a bar on the standard error.
         """
         examples = Examples(data, signals, validation, seed)

@@ -21,7 +21,7 @@ def rotate(modes: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], np.nda
 
 
 def keep(modes: np.ndarray) -> tuple[np.ndarray, Callable[[np.ndarray], np.ndarray]]:
-    """Stand in for ``rotate`` where a method clips."""
+    """Leave the shots as they are, in place of ``rotate`` for a method that clips."""
     return modes, lambda signal: signal
 
 
@@ -32,11 +32,11 @@ def principal_directions(modes: np.ndarray, directions: int) -> np.ndarray:
     return combinations / np.linalg.norm(combinations, axis=1, keepdims=True)
 
 
-def stand_ins(shots: int, directions: int) -> np.ndarray:
+def representative_shots(shots: int, directions: int) -> np.ndarray:
     """Return (directions, shots) combinations that stand for shots which differ only in noise.
 
     They hold the mean, and a few other directions that carry the noise energy of all the rest.
-    These are mixed so that each stand-in looks like one shot, scaled, and may be clipped like one.
+    These are mixed so that each looks like one shot, scaled, and may be clipped like one.
     """
     combinations = cosine_basis(directions, shots).copy()
     combinations[1:] *= np.sqrt((shots - 1) / max(directions - 1, 1))

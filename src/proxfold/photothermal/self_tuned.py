@@ -47,7 +47,7 @@ def solve(
 
 @functools.lru_cache(maxsize=16)
 def _solver(gains: tuple[float, ...], columns: int, method: ClassicalName, steps: int) -> Solver:
-    """Compile once for all plates and bands of rows that share a blur."""
+    """Prepare the blur once for all plates and bands of rows that share a blur."""
     ridge = RIDGE * (method == "elastic_net")
     settings = Classical(method=method, steps=steps, threshold=0, ridge=ridge)
     return Solver(Blur(np.array(gains), columns), settings)

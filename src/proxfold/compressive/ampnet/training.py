@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from proxfold.base.streams import stream
+from proxfold.base.streams import Stream, stream
 from proxfold.compressive.ampnet import dead_leaves
 from proxfold.compressive.ampnet.denoiser import Denoiser
 from proxfold.compressive.ampnet.layers import Weight
+from proxfold.compressive.ampnet.numpy_ops import NUMPY
 from proxfold.compressive.crops import Crops, detail
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.core.backend import Tensor, keras, ops
@@ -17,7 +18,7 @@ from proxfold.core.ops import Ops
 from proxfold.learning.learner import Learner
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.optimisers import muon
-from proxfold.learning.schedule import Batch
+from proxfold.learning.schedule import Batch, History
 from proxfold.learning.training import Stage, train
 
 SIDE = 64
@@ -51,8 +52,8 @@ def train_denoiser(
     settings: DenoiserTraining,
     seed: int,
     checkpoint: Path | None = None,
-) -> ModelFile:
-    """Return a denoiser trained on grey photographs with values from 0 to 1."""
+) -> tuple[ModelFile, History]:
+    """Return a denoiser trained on grey photographs with values from 0 to 1, and its history."""
     weights = _initial_weights(settings.widths, stream(seed, "weights"))
     network = Learner(partial(scored_channels, settings.widths), weights)
     network.compile(_optimizer(settings, network), _loss, jit_compile=False)
@@ -65,13 +66,15 @@ def train_denoiser(
     synthetic = Crops(scenes, SIDE, [1.0])
     drawn = round(settings.synthetic_share * settings.batch)
 
-    def batch(step: int) -> Batch:
-        random = stream(seed, "training", step)
+    def batch(step: int, name: Stream = "training") -> Batch:
+        random = stream(seed, name, step)
         parts = [natural.draw(random, settings.batch - drawn), synthetic.draw(random, drawn)]
         return _with_noise(np.concatenate(parts), random)
 
-    train(network, [Stage("denoiser", network, settings.steps)], batch, checkpoint=checkpoint)
-    return ModelFile("ampnet", settings.model_dump(mode="json"), network.get_weights())
+    validate = partial(network.validation_loss, batch(0, "validation"), NUMPY)
+    stage = Stage("denoiser", network, settings.steps, validate=validate)
+    history = train(network, [stage], batch, checkpoint=checkpoint)
+    return ModelFile("ampnet", settings.model_dump(mode="json"), network.get_weights()), history
 
 
 def _with_noise(clean: np.ndarray, random: np.random.Generator) -> Batch:

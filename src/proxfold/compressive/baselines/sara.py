@@ -11,11 +11,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from proxfold.compressive.lefista.wavelet_frame import WaveletFrame
 from proxfold.compressive.methods import Sara
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.chunks import in_chunks
 from proxfold.core.backend import Tensor, compiled, ops, tensor
+from proxfold.core.wavelet_frame import WaveletFrame
 
 _RELAXATION = 1.8
 _POSITIVITY_SHARE = 0.1
@@ -34,7 +34,7 @@ class WeightedProblem:
     """SARA's inner problem, for blocks of one size."""
 
     def __init__(self, side: int, levels: int) -> None:
-        self.frame = WaveletFrame(side, levels)
+        self.frame = WaveletFrame((side, side), levels)
         self.analyse = compiled(self.frame.analyse, fuse=True)
         self._descend = compiled(self._descent, fuse=True)
         self._ascend = compiled(self._ascent, fuse=True)

@@ -12,13 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from proxfold.compressive.lefista.wavelet_frame import WaveletFrame
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.chunks import in_chunks
 from proxfold.core.backend import Tensor, compiled, ops, tensor
 from proxfold.core.iteration import Step, iterates
 from proxfold.core.momentum import fista_momenta
 from proxfold.core.shrinkage import soft
+from proxfold.core.wavelet_frame import WaveletFrame
 
 LEVELS = 2
 
@@ -86,7 +86,7 @@ def lefista(matrix: np.ndarray, values: np.ndarray, weights: np.ndarray, layers:
 @functools.cache
 def _shrinkage(side: int) -> Tensor:
     """Compile one layer's non-linearity, which all layers share."""
-    frame = WaveletFrame(side, LEVELS)
+    frame = WaveletFrame((side, side), LEVELS)
 
     def shrink(blocks: Tensor, weights: Tensor) -> Tensor:
         # The coefficients of 16 blocks stay in the processor's cache.

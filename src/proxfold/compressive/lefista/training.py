@@ -9,16 +9,18 @@ import numpy as np
 from proxfold.base.streams import stream
 from proxfold.compressive.crops import Crops
 from proxfold.compressive.lefista.network import lefista_output
-from proxfold.compressive.lefista.wavelet_frame import WAVELETS
 from proxfold.compressive.lefista.weights import RATE_EXPONENT, LefistaWeights
 from proxfold.compressive.schedules import LefistaTraining
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.sensor import gaussian_sensor, rows_at
 from proxfold.core.backend import Tensor, array, keras, ops, tensor
 from proxfold.core.ops import Ops
+from proxfold.core.wavelet_frame import WAVELETS
 from proxfold.learning.learner import Learner
-from proxfold.learning.schedule import Batch, Joint
+from proxfold.learning.schedule import Batch, History, Joint
 from proxfold.learning.training import Stage, joint_stage, train
+
+_VALIDATION_PATCHES = 16
 
 
 class Network:
@@ -62,14 +64,17 @@ def train_lefista(
     settings: LefistaTraining,
     seed: int,
     checkpoint: Path | None = None,
-) -> LefistaWeights:
-    """Return W for each rate and depth, trained on grey photographs with values from 0 to 1.
+) -> tuple[LefistaWeights, History]:
+    """Return W for each rate and depth, and the history. The photographs are grey, from 0 to 1.
 
     Unless the schedule is the poster's, each network starts from the most similar one before it.
     Each keeps its own checkpoint, named after the given one.
     """
     crops = Crops(photographs, settings.block, settings.scales)
     batches = patch_batches(crops, settings, seed)
+    unseen = crops.draw(stream(seed, "validation"), _VALIDATION_PATCHES)
+    unseen = unseen.reshape(len(unseen), -1)
+    history: History = []
     trained: dict[tuple[float, int], np.ndarray] = {}
     for layers in sorted(settings.layers, reverse=True):
         for rate in sorted(settings.rates, reverse=True):
@@ -82,9 +87,10 @@ def train_lefista(
             name = f"rate {rate}, {layers} layers"
             stage = _stage(learner, settings, name, deepest=layers == max(settings.layers))
             own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}_{rate}_{layers}")
-            train(learner, [stage], batches, checkpoint=own)
+            validate = functools.partial(learner.validation_loss, (unseen, unseen))
+            history += train(learner, [stage._replace(validate=validate)], batches, checkpoint=own)
             trained[rate, layers] = array(network.thresholds(learner.weights))
-    return LefistaWeights(trained)
+    return LefistaWeights(trained), history
 
 
 def _stage(network: Learner, settings: LefistaTraining, name: str, deepest: bool) -> Stage:

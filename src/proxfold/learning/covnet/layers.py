@@ -1,5 +1,6 @@
 """What the covariance networks of both cases share: bounded priors, and convolutions."""
 
+import functools
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
@@ -64,11 +65,16 @@ class Convolution(NamedTuple):
         """Return the values with other channels."""
         ops, (cells, _, channels), (size, outputs) = self.ops, values.shape, self.matrix.shape
         if (taps := size // channels) > 1:
-            mirrored = np.pad(np.arange(cells, dtype=np.int32), taps // 2, "symmetric")
+            mirrored = _mirrored(cells, taps // 2)
             shifted = [ops.take(values, mirrored[i : i + cells], 0) for i in range(taps)]
             values = ops.concatenate(shifted, axis=-1)
         flat = ops.matmul(ops.reshape(values, (-1, size)), self.matrix)
         return ops.reshape(flat + self.bias, (cells, -1, outputs))
+
+
+@functools.lru_cache(maxsize=64)
+def _mirrored(cells: int, margin: int) -> np.ndarray:
+    return np.pad(np.arange(cells, dtype=np.int32), margin, "symmetric")
 
 
 def convolutions(ops: Ops, weights: Sequence[Values]) -> list[Convolution]:

@@ -13,7 +13,7 @@ from proxfold.core import ops
 
 def _segment_sum(values: np.ndarray, segments: np.ndarray, count: int) -> np.ndarray:
     size = values[0].size
-    bins = (segments[:, None] * size + np.arange(size)).ravel()
+    bins = segments if size == 1 else (segments[:, None] * size + np.arange(size)).ravel()
     return np.bincount(bins, values.ravel(), count * size).reshape(count, *values.shape[1:])
 
 

@@ -1,11 +1,13 @@
 """Trains a covariance network, which is a function of its operations, its weights and its input."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from proxfold.base.streams import stream
+from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.learner import Function, Learner
 from proxfold.learning.losses import Loss
 from proxfold.learning.optimisers import cosine_decay, muon
@@ -29,7 +31,8 @@ def train_network(
     for index, (schedule, draw) in enumerate(phases):
         rate = cosine_decay(schedule, max(schedule.steps // 40, 1), first_share=0.1)
         model.compile(muon(rate), loss)
-        stage = Stage(f"phase {index + 1} of {len(phases)}", model, schedule.steps)
+        validate = partial(model.validation_loss, draw(stream(seed, "validation", 3, index)), NUMPY)
+        stage = Stage(f"phase {index + 1} of {len(phases)}", model, schedule.steps, None, validate)
         own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}{index}")
         history += train(model, [stage], _by_step(draw, seed, index), checkpoint=own)
     return model.get_weights(), history

@@ -21,5 +21,6 @@ class GaussianConfig(Settings):
     test_sets: int = Field(ge=2)
     validation_sets: PositiveInt
     shown_batch: int = Field(ge=5)
+    message_passing_steps: PositiveInt | None = None
     fast: Joint | None
     algorithm4: Layerwise

@@ -17,7 +17,7 @@ from proxfold.gaussian.lbista import Lbista
 
 
 def reconstruction_times(bista: Classical, models: Iterable[Path]) -> pd.DataFrame:
-    """Return rows of ``times.csv``: the median CPU seconds of a call, once compiled."""
+    """Return rows of ``times.csv``: the median CPU seconds of a call."""
     rows = []
     for lbista in map(Lbista.load, models):
         problem = lbista.recipe.problem

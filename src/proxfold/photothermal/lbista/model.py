@@ -14,7 +14,7 @@ from proxfold.photothermal.lbista.filters import Cosines, FreeFilters, SmoothFil
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.problem import Sampler
 from proxfold.photothermal.recipe import MODEL_KIND, Recipe
-from proxfold.photothermal.rotation import keep, principal_directions, rotate, stand_ins
+from proxfold.photothermal.rotation import keep, principal_directions, representative_shots, rotate
 
 _MAX_BASIS = 2**28
 
@@ -95,7 +95,7 @@ class Lbista(UnfoldedModel):
         pattern, light, modes = self.sampler.draw(rng)
         shots, directions = len(modes), self.recipe.directions or len(modes)
         if directions < shots and len(light) == 1:
-            mix = stand_ins(shots, directions)
+            mix = representative_shots(shots, directions)
             return mix @ modes, mix.sum(axis=1, keepdims=True) * self.sampler.signal(pattern, light)
         if directions < shots and not self.recipe.architecture.clips:
             mix = principal_directions(modes, directions)

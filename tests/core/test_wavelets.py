@@ -3,15 +3,15 @@ import pytest
 import pywt
 
 from proxfold.compressive.baselines.pyramids import DualTree, Pyramid, Separable
-from proxfold.compressive.lefista.wavelet_frame import WAVELETS, WaveletFrame
 from proxfold.core.backend import array, tensor
+from proxfold.core.wavelet_frame import WAVELETS, WaveletFrame
 
 
 @pytest.mark.filterwarnings("ignore:Level value")
 @pytest.mark.parametrize(("side", "levels"), [(64, 2), (16, 4)])
 def test_the_frame_equals_pywavelets(side, levels):
     blocks = np.random.default_rng(0).normal(size=(3, side, side))
-    ours = array(WaveletFrame(side, levels).analyse(tensor(blocks.reshape(3, -1))))
+    ours = array(WaveletFrame((side, side), levels).analyse(tensor(blocks.reshape(3, -1))))
     for basis, wavelet in enumerate(WAVELETS):
         for index, block in enumerate(blocks):
             theirs, _ = pywt.coeffs_to_array(pywt.wavedec2(block, wavelet, "periodization", levels))
@@ -19,7 +19,7 @@ def test_the_frame_equals_pywavelets(side, levels):
 
 
 def test_synthesis_is_the_inverse_and_the_adjoint_over_q():
-    random, frame = np.random.default_rng(1), WaveletFrame(16, 2)
+    random, frame = np.random.default_rng(1), WaveletFrame((16, 16), 2)
     x, c = tensor(random.normal(size=(2, 256))), tensor(random.normal(size=(8, 16, 2, 16)))
     np.testing.assert_allclose(frame.synthesise(frame.analyse(x)), x, atol=1e-5)
     assert np.vdot(frame.analyse(x), c) == pytest.approx(8 * np.vdot(x, frame.synthesise(c)), 1e-4)
