@@ -19,6 +19,7 @@ EXPERIMENTS = [
     "covnet",
     "images",
     "recordings",
+    "problems",
 ]
 
 for experiment in EXPERIMENTS:
@@ -26,6 +27,7 @@ for experiment in EXPERIMENTS:
     include: f"workflow/rules/{experiment}.smk"
 
 
+include: "workflow/rules/sweeps.smk"
 include: "workflow/rules/overall.smk"
 
 

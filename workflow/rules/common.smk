@@ -134,3 +134,15 @@ def parts_of(joint):
     """Return the tables such as nmse_gaussian, of which a joint table such as nmse is made."""
     names = {name: tables(f"{joint}_{name}")[0] for name in chosen_experiments()}
     return [path for name, path in names.items() if path in products_of(name)]
+
+
+def swept_table(sweep):
+    """Return the name of the table that a sweep collects from each point."""
+    entry, fault = CONFIG.sweeps[sweep], f"error: configuration: sweeps.{sweep}"
+    if entry.target not in EXPERIMENTS:
+        sys.exit(f"{fault}: target must be one of {', '.join(EXPERIMENTS)}, got {entry.target!r}")
+    known = [Path(path).stem for path in products_of(entry.target) if path.endswith(".csv")]
+    for name in [entry.table] if entry.table else [f"nmse_{entry.target}", entry.target, *known]:
+        if name in known:
+            return name
+    sys.exit(f"{fault}: table must be one that {entry.target} makes: {', '.join(known) or 'none'}")

@@ -18,6 +18,7 @@ rule covnet:
     """The covariance networks against the LBISTA paper's methods."""
     input:
         figures("resolution", "decay"),
+        figures("training_covnet") if covnet.problems(CONFIG) or CONFIG.covnet.rivals.lbista else [],
         tables(*covnet.study(CONFIG).tables),
         tables("nmse_covnet") if covnet.problems(CONFIG) else [],
 

@@ -17,6 +17,7 @@ rule gaussian:
     """Case 1 of the LBISTA paper: Figures 2, 3 and 4."""
     input:
         figures("lbista_fig02", "lbista_fig03", "lbista_fig04"),
+        figures("training_gaussian"),
         tables("nmse_gaussian", "claims_gaussian", "times_gaussian", "untied_gain"),
 
 

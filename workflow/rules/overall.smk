@@ -2,7 +2,7 @@
 
 JOINT_TABLES = [name for name in ("nmse", "claims", "times") if parts_of(name)]
 
-PRODUCTS = [*products_of(*chosen_experiments()), *tables(*JOINT_TABLES)]
+PRODUCTS = [*products_of(*chosen_experiments()), *tables(*JOINT_TABLES), *products_of("sweeps")]
 
 
 rule join_experiments:
@@ -23,6 +23,31 @@ rule join_experiments:
         runtime=5,
     script:
         "../scripts/join_tables.py"
+
+
+rule draw_training:
+    """Draw the training and validation loss of each of an experiment's networks."""
+    input:
+        histories=lambda w: histories_of(w.experiment),
+    output:
+        figure=figure("training_{experiment}"),
+    log:
+        "results/{run}/logs/draw_training/{experiment}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        # A network's title is its folder, such as "size32 lbista_tied".
+        titles=lambda w, input: [
+            " ".join(part for part in Path(path).parts[3:-1] if part != "networks")
+            for path in input.histories
+        ],
+        style=figure_style,
+    script:
+        "../scripts/draw_training.py"
 
 
 rule record:

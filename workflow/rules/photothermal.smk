@@ -21,6 +21,7 @@ rule photothermal:
     """Case 2 of the LBISTA paper, and its specimen: Figures 1 and 5 to 10, and Table I."""
     input:
         figures("lbista_fig01", *expand("lbista_fig{n:02}", n=range(5, 11)), "lbista_baselines"),
+        figures("training_photothermal"),
         tables("nmse_photothermal", "claims_photothermal", "specimen", "lbista_table1", "authors"),
 
 

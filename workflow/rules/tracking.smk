@@ -89,6 +89,12 @@ def jobs_behind(paths):
     return list(found)
 
 
+def histories_of(experiment):
+    """Return the history of each training that an experiment's other products rest on."""
+    jobs = jobs_behind(path for path in products_of(experiment) if "/figures/training_" not in path)
+    return [str(job.outputs.history) for job in jobs if "history" in job.outputs.keys()]
+
+
 @functools.cache
 def shared(path):
     """Return the same result in the simplest run that has it, so that points share their work."""

@@ -5,7 +5,7 @@ import pandas as pd
 from proxfold.paper.figure_settings import Style
 from proxfold.paper.images.labels import LOOKS
 from proxfold.paper.jobs.running import Job, run
-from proxfold.paper.style import new_figure, save_figure, use_style
+from proxfold.paper.style import columns, new_figure, save_figure, use_style
 
 
 def main(job: Job, style: Style) -> None:
@@ -32,7 +32,7 @@ def main(job: Job, style: Style) -> None:
         time.plot(table.seconds, table.psnr_db, "o", color=colour, label=label)
     time.set(xscale="log", xlabel="CPU seconds for 512 × 512 pixels", ylabel="PSNR (dB)")
     time.set_title(f"(b) All methods at rate {curves.rate.iloc[0]}")
-    time.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    figure.legend(*time.get_legend_handles_labels(), loc="outside upper center", ncols=columns(5))
     note = f"Means over {curves.images.iloc[0]}. Large dots in (b) are the settings of the table."
     save_figure(figure, job.output.figure, style, note)
 

@@ -23,7 +23,9 @@ def main(job: Job, style: Style) -> None:
     names, psnr = scores.image.unique(), scores.set_index(["method", "image"]).psnr_db
     letters = np.array([chr(ord("A") + i) for i in range(2 * len(ROWS) * len(names))])
     letters = letters.reshape(len(ROWS), len(names), 2)
-    figure, panels = new_figure(";".join("".join(row.ravel()) for row in letters), 5.6)
+    figure, panels = new_figure(
+        ";".join("".join(row.ravel()) for row in letters), 5.6, restack=False
+    )
     for method, row in zip(ROWS, letters, strict=True):
         for name, (whole, part) in zip(names, row, strict=True):
             _show(panels[whole], panels[part], images[f"{method} {name}"], block)

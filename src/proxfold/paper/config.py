@@ -15,6 +15,7 @@ from proxfold.paper.gaussian.config import GaussianConfig
 from proxfold.paper.images.config import ImagesConfig
 from proxfold.paper.names import Name
 from proxfold.paper.photothermal.config import PhotothermalConfig
+from proxfold.paper.problems.config import Problem
 from proxfold.paper.recordings.config import RecordingsConfig
 from proxfold.paper.sweeps.config import Sweep
 
@@ -37,6 +38,7 @@ class Config(Settings):
     covnet: CovnetConfig
     images: ImagesConfig
     recordings: RecordingsConfig
+    problems: dict[Name, Problem] = Field(default_factory=dict)
 
 
 def read_values(files: Iterable[Path], overrides: Mapping[str, Any]) -> dict[str, Any]:

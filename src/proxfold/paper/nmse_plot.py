@@ -1,5 +1,7 @@
 """Draws NMSE curves, with one name and one colour for each method throughout."""
 
+import functools
+import itertools
 from typing import Any
 
 import pandas as pd
@@ -21,29 +23,50 @@ METHODS = {
     "lbista_untied": ("LBISTA, untied", style.ORANGE),
     "alista": ("Block ALISTA", style.PURPLE),
     "known_support": ("Limit: support known", (0.0, 0.0, 0.0)),
+    "covnet": ("Covariance network", (0.0, 0.0, 0.0)),
+    "message_passing": ("Message passing", style.RED),
+    "lista": ("LISTA", style.BLUE),
+    "linear_mmse": ("Linear MMSE", style.GREY),
 }
+_SPARE_COLOURS = itertools.cycle([style.SKY, style.PINK, "navy", "olive", "teal", "maroon", "0.3"])
 
 
 def look(method: str) -> dict[str, Any]:
     """Return a method's ``label`` and ``color``."""
-    label, colour = METHODS.get(method, (method, style.GREY))
+    label, colour = METHODS.get(method) or (style.plain(method.replace("_", " ")), _spare(method))
     return {"label": label, "color": colour}
+
+
+@functools.cache
+def _spare(method: str) -> Any:
+    """Give each method that a user adds a colour of its own."""
+    return next(_SPARE_COLOURS)
 
 
 def plot_pooled(axes: Axes, curve: pd.DataFrame, **options: Any) -> None:
     """Draw one method's pooled NMSE against its layers or steps, with the 95% interval."""
     line = look(curve["method"].iloc[0]) | options
-    axes.plot("layers", "nmse_db", data=curve, **line)
-    band: dict[str, Any] = {"color": line["color"], "alpha": 0.3, "linewidth": 0, "label": "_"}
-    axes.fill_between("layers", "ci_low_db", "ci_high_db", data=curve, **band)
+    plot_interval(
+        axes, *(curve[name] for name in ("layers", "nmse_db", "ci_low_db", "ci_high_db")), **line
+    )
     axes.set_ylabel("NMSE (dB)")
+
+
+def plot_interval(axes: Axes, x: Any, value: Any, low: Any, high: Any, **line: Any) -> None:
+    """Draw a line in a band, or a marker with a bar if there is only one point."""
+    if len(x) == 1:
+        axes.vlines(x, low, high, color=line["color"])
+        axes.plot(x, value, **line | {"marker": "o", "linestyle": "none"})
+    else:
+        axes.plot(x, value, **line)
+        axes.fill_between(x, low, high, color=line["color"], alpha=0.3, linewidth=0)
 
 
 def plot_as_paper(axes: Axes, curves: pd.DataFrame, *methods: str) -> None:
     """Draw the curves that ``BANDS`` describes."""
     for method in methods:
         curve, line = curves[curves["method"] == method], look(method)
-        axes.plot("layers", "mean_of_sets_db", data=curve, **line)
+        axes.plot("layers", "mean_of_sets_db", "s" if len(curve) == 1 else "-", data=curve, **line)
         band: dict[str, Any] = {"color": line["color"], "alpha": 0.13, "linewidth": 0, "label": "_"}
         axes.fill_between("layers", "spread_low_db", "spread_high_db", data=curve, **band)
         plot_pooled(axes, curve, linestyle="--", linewidth=0.8, label="_")

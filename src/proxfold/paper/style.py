@@ -1,21 +1,29 @@
 """One look for every figure."""
 
+import math
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
+import numpy as np
 import seaborn as sns
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from proxfold.base.errors import InputError
 from proxfold.paper.figure_settings import Style
+from proxfold.paper.layout import LEAST_SHARE, fit_text, restacked, wrap
 
 PALETTE = sns.color_palette("colorblind")
 BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = PALETTE
 
 # The size of a label in seaborn's context "paper".
 _SEABORN_PT = 9.6
+_DPI = 200
+# Figures are designed for a whole page with this font. The margin holds a legend and the footer.
+_PAGE_IN, _FONT_PT, _MARGIN_IN = 7.2, 8.0, 0.6
 
 
 def use_style(style: Style) -> None:
@@ -38,14 +46,59 @@ def use_style(style: Style) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "figures.style")
         file.write_text("\n".join(style.lines), encoding="utf-8")
-        mpl.rcParams.update(mpl.rc_params_from_file(file, use_default_template=False))
+        try:
+            mpl.rcParams.update(mpl.rc_params_from_file(file, True, use_default_template=False))
+        except ValueError as error:
+            raise InputError(f"figures.style: {error}") from None
     mpl.rcParams["figure.figsize"] = (style.width_in, style.width_in)
 
 
-def new_figure(layout: str, height_in: float, **options: Any) -> tuple[Figure, dict[str, Any]]:
-    """Return a figure of the column's width, and its panels; ``"ab;cd"`` is two rows of two."""
-    figure = Figure(figsize=(mpl.rcParams["figure.figsize"][0], height_in), layout="constrained")
-    return figure, figure.subplot_mosaic(layout, **options)
+def new_figure(
+    layout: str, height_in: float, *, restack: bool = True, **options: Any
+) -> tuple[Figure, dict[str, Any]]:
+    """Return a figure of the column's width, and its panels by letter.
+
+    Args:
+        layout: For a whole page. ``"ab;cd"`` is two rows of two.
+        height_in: On a whole page.
+        restack: In a narrow column, move panels to further rows. If not, they shrink.
+        options: For ``Figure.subplot_mosaic``.
+    """
+    width_in, mosaic = mpl.rcParams["figure.figsize"][0], [list(row) for row in layout.split(";")]
+    if not restack:
+        height_in = _MARGIN_IN + (height_in - _MARGIN_IN) * width_in / _PAGE_IN
+    elif _scale() < LEAST_SHARE:
+        shares = np.array(options.get("height_ratios", [1] * len(mosaic)))
+        mosaic, heights = restacked(
+            layout, (height_in - _MARGIN_IN) * shares / shares.sum(), _scale()
+        )
+        options |= {"height_ratios": heights, "width_ratios": None}
+        height_in = 1.5 * _MARGIN_IN + sum(heights)
+    height_in *= max(mpl.rcParams["font.size"] / _FONT_PT, 1)
+    figure = Figure(figsize=(width_in, height_in), dpi=_DPI, layout="constrained")
+    return figure, figure.subplot_mosaic(mosaic, **options)  # type: ignore[arg-type]
+
+
+def new_grid(panels: int, most_in_row: int, row_in: float) -> tuple[Figure, list[Axes]]:
+    """Return a figure with any number of equal panels, as many in a row as the column allows."""
+    across = min(columns(most_in_row), panels)
+    down = math.ceil(panels / across)
+    height_in = (_MARGIN_IN + down * row_in) * max(mpl.rcParams["font.size"] / _FONT_PT, 1)
+    figure = Figure(
+        figsize=(mpl.rcParams["figure.figsize"][0], height_in), dpi=_DPI, layout="constrained"
+    )
+    return figure, [figure.add_subplot(down, across, index + 1) for index in range(panels)]
+
+
+def columns(on_a_page: int) -> int:
+    """Return how many panels or entries of a legend fit side by side, if so many do on a page."""
+    return min(max(int(on_a_page * _scale() + 0.1), 1), on_a_page)
+
+
+def _scale() -> float:
+    """Return the column's width as a share of a page's, both measured in letters."""
+    width_in, font_pt = mpl.rcParams["figure.figsize"][0], mpl.rcParams["font.size"]
+    return float(width_in / _PAGE_IN * _FONT_PT / font_pt)
 
 
 def plain(text: str) -> str:
@@ -57,7 +110,9 @@ def save_figure(figure: Figure, files: Iterable[Path], style: Style, note: str =
     """Write the files that a rule's ``figure(NAME)`` names, with the note along the foot."""
     if style.footer:
         footer = plain(f"{note}  Preset: {style.preset}.".strip())
-        size = 0.8 * style.font_pt
-        figure.supxlabel(footer, x=0.995, ha="right", fontsize=size, color="0.35", wrap=True)
+        size = 0.8 * mpl.rcParams["font.size"]
+        label = figure.supxlabel(footer, x=0.995, ha="right", fontsize=size, color="0.35")
+        wrap(label, 0.98 * figure.bbox.width)
+    fit_text(figure)
     for file in files:
-        figure.savefig(file, dpi=200, metadata={"CreationDate": None})
+        figure.savefig(file, dpi=_DPI, metadata={"CreationDate": None})

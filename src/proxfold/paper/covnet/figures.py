@@ -40,7 +40,9 @@ def resolution_figure(table: pd.DataFrame) -> Figure:
         calls.set(ylabel="False calls a plate, all gaps", xticks=[], ylim=(0, None))
         for letter in letters:
             panels[letter].set_title(f"({letter}) {_FRAMES[str(frames)]}")
-    figure.legend(*panels["a"].get_legend_handles_labels(), loc="outside upper center", ncols=5)
+    figure.legend(
+        *panels["a"].get_legend_handles_labels(), loc="outside upper center", ncols=style.columns(5)
+    )
     return figure
 
 

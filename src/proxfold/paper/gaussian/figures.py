@@ -47,7 +47,7 @@ def case_figure(
     sets: Sets, examples: Mapping[str, np.ndarray], curves: pd.DataFrame, times: pd.DataFrame
 ) -> Figure:
     """Return Figure 3, with all methods and the known-support limit in a further panel."""
-    figure, axes = style.new_figure("abc;def;ghi;jjj", 8.8, height_ratios=[1, 0.7, 1.1, 1.2])
+    figure, axes = style.new_figure("abc;def;ghi;jjj", 8.8, height_ratios=[1, 0.7, 1.1, 1.4])
     truth = sets.draws.signals[0]
     shown = [("Test signal", "black", truth)] + [
         (look(method)["label"], look(method)["color"], examples[method])
@@ -81,7 +81,7 @@ def case_figure(
             plot_pooled(axes["j"], curve)
     axes["j"].set(title="(j) All methods, pooled NMSE", xlabel="Layer or iteration", xscale="log")
     axes["j"].set_ylim(top=0.5)
-    axes["j"].legend(loc="center left", bbox_to_anchor=(0.02, 0.22), ncols=4, columnspacing=1)
+    axes["j"].legend(loc="upper center", bbox_to_anchor=(0.5, -0.28), ncols=style.columns(4))
     return figure
 
 
@@ -99,7 +99,7 @@ def gain_figure(gains: pd.DataFrame) -> Figure:
     panel.plot(sizes, gains["gain_db"], "o-", label=f"Mean of {gains['test_sets'].min()} test sets")
     panel.axhline(0, color=style.RED, linestyle=":", label="No gain")
     panel.set(xlabel=_SIZE, xticks=sizes, ylabel="NMSE untied − NMSE tied (dB)")
-    figure.legend(loc="outside upper center", ncols=4)
+    figure.legend(loc="outside upper center", ncols=style.columns(4))
     return figure
 
 

@@ -9,9 +9,12 @@ from scipy import fft
 
 from proxfold.base.streams import stream
 from proxfold.paper import style
-from proxfold.paper.nmse_plot import METHODS, look, plot_as_paper, plot_pooled
+from proxfold.paper.nmse_plot import look, plot_as_paper, plot_pooled
 from proxfold.paper.photothermal.sets import Sets
 from proxfold.photothermal.problem import Sampler
+
+# These networks stand in the table ``authors``, and would crowd the figure.
+_RELATIVES = "lbfista|(fast_)?elastic_net"
 
 
 def convolution_figure(
@@ -53,7 +56,7 @@ def convolution_figure(
     axes["d"].set(xlabel="Position (mm)", ylabel="Pattern")
     axes["d"].margins(y=0.2)
     axes["d"].set_ylim(bottom=-0.15)
-    axes["d"].legend(ncols=4, loc="upper right", borderaxespad=0)
+    axes["d"].legend(ncols=style.columns(4), loc="upper right", borderaxespad=0)
 
     signal = curves[curves["target"] == "signal"]
     plot_as_paper(axes["e"], signal, "bista")
@@ -71,10 +74,11 @@ def baselines_figure(curves: pd.DataFrame) -> Figure:
     figure, axes = style.new_figure("abc", 3.1)
     panels = (("structured", "signal"), ("structured", "pattern"), ("uniform", "signal"))
     for (letter, panel), (problem, target) in zip(axes.items(), panels, strict=True):
-        shown = curves[curves["method"].isin(METHODS) & (curves["problem"] == problem)]
+        shown = curves[~curves["method"].str.match(_RELATIVES) & (curves["problem"] == problem)]
         for _, curve in shown[shown["target"] == target].groupby("method", sort=False):
             plot_pooled(panel, curve)
         panel.set(title=f"({letter}) {problem.capitalize()} light, {target}", xscale="log")
         panel.set(xlabel="Layer or iteration", ylim=(None, 0))
-    figure.legend(*axes["a"].get_legend_handles_labels(), loc="outside upper center", ncols=5)
+    lines = {line.get_label(): line for panel in axes.values() for line in panel.lines}
+    figure.legend(lines.values(), lines, loc="outside upper center", ncols=style.columns(5))
     return figure

@@ -14,12 +14,16 @@ class Sweep(Settings):
     """A target, run at every combination of some keys' values.
 
     Attributes:
-        target: An experiment, whose main table is collected from each point.
+        target: An experiment.
         over: The values of each key, which is written with dots: ``gaussian.snr_db``.
+        table: The target's table that is collected from each point; by default its main one.
+        value: The column that is drawn; by default the NMSE, the PSNR or the share resolved.
     """
 
     target: str
     over: dict[str, Annotated[tuple[Any, ...], Field(min_length=1)]] = Field(min_length=1)
+    table: str | None = None
+    value: str | None = None
 
     @model_validator(mode="after")
     def _is_a_grid(self) -> Self:

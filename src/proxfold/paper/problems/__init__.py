@@ -1,0 +1,1 @@
+"""A user's own matrix and signals: networks against tuned solvers."""
