@@ -1,4 +1,4 @@
-"""A sweep's table as a figure: a line for each method, against the first key that is not the seed."""
+"""A sweep's table as a figure: a line for each method, against the first key but the seed."""
 
 from collections.abc import Sequence
 
