@@ -66,6 +66,16 @@ images: # The LEFISTA poster
   layers: [30, 40, 50]
   block: 64
 
+figures: { width_in: 7.2, font_pt: 8, footer: true } # `style` takes a Matplotlib style file
+
+# Your own matrix and signals: networks against tuned solvers, in figures/problem_NAME.
+# problems:
+#   seismic: { operator: data/A.npy, signals: data/x.npy, snr_db: 30 }
+
+# A target over a grid of any keys, in tables/sweep_NAME and figures/sweep_NAME.
+# sweeps:
+#   noise: { target: gaussian, over: { gaussian.snr_db: [5, 10, 20], seed: [1, 2, 3] } }
+
 # Each plate here gets a defect report in results/PRESET/reports/.
 # recordings:
 #   plates:

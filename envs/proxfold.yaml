@@ -11,6 +11,7 @@ dependencies:
       - argparse-dataclass==2.0.0
       - astunparse==1.6.3
       - attrs==26.2.0
+      - beautifulsoup4==4.15.0
       - certifi==2026.10.19.post1
       - charset-normalizer==3.5.3
       - cloudpickle==3.1.3
@@ -67,6 +68,7 @@ dependencies:
       - pandas==2.3.3
       - pillow==13.0.0
       - platformdirs==4.16.0
+      - plotly==7.3.0
       - protobuf==7.37.1
       - psutil==7.2.2
       - pulp==3.3.2
@@ -104,6 +106,8 @@ dependencies:
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
+      - soupsieve==2.10 ; python_full_version < '3.11.5'
+      - soupsieve==4.1.6 ; python_full_version >= '3.11.5'
       - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
       - tabulate==0.10.0

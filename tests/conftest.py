@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -57,6 +58,20 @@ class Workflow:
         for file in sorted((ROOT / "tests" / "tiny").glob("*.yaml")):
             config = merged(config, read_yaml(file))
         (folder / "config.yaml").write_text(yaml.safe_dump(config))
+        import numpy as np  # Not before the threads are set, above.
+
+        rng = np.random.default_rng(0)
+        (folder / "data").mkdir(exist_ok=True)
+        np.save(folder / "data" / "A.npy", rng.normal(size=(12, 16)))
+        np.save(folder / "data" / "x.npy", rng.normal(size=(80, 16)) * (rng.random((80, 16)) < 0.2))
+
+    def add_the_documented_method(self):
+        """Follow "Adding a method" in `docs/workflow.md`."""
+        page = (ROOT / "docs" / "workflow.md").read_text()
+        script, rule = re.findall(r"```(?:py|snakemake)\n(.*?)```", page, re.DOTALL)
+        (self.folder / "workflow" / "scripts" / "solve_least_squares.py").write_text(script)
+        with (self.folder / "workflow" / "rules" / "gaussian.smk").open("a") as rules:
+            rules.write(f"\n\n{rule}")
 
     def edit(self, changes):
         """Change `config.yaml`."""
@@ -87,7 +102,9 @@ def new_workflow(tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_workflow(new_workflow):
     """One `Workflow` for all tests that only add results, so that each job runs once."""
-    return new_workflow()
+    workflow = new_workflow()
+    workflow.add_the_documented_method()
+    return workflow
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -86,10 +86,9 @@ def environment(monkeypatch):
     return os.environ
 
 
-def test_concurrent_jobs_get_a_gpu_each_and_grow_their_memory(environment, tmp_path):
+def test_concurrent_jobs_get_a_gpu_each(environment, tmp_path):
     with reserved_gpu(tmp_path) as first:
         assert environment["CUDA_VISIBLE_DEVICES"] == first == "3"
-        assert environment["TF_FORCE_GPU_ALLOW_GROWTH"] == "true"
         environment["CUDA_VISIBLE_DEVICES"] = "3,5"
         with reserved_gpu(tmp_path) as second:
             assert second == "5"

@@ -155,6 +155,16 @@ def test_every_kind_of_import_is_followed(tmp_path, monkeypatch, importer, line,
     assert "proxfold/unused.py" not in followed
 
 
+def test_a_joint_table_holds_the_configured_experiments_and_no_others(folder):
+    with parsed(folder, {"experiments": ["images", "gaussian"]}) as names:
+        parts = [Path(path).stem for path in names["parts_of"]("claims")]
+    assert parts == ["claims_gaussian", "claims_images"]
+
+
+def test_one_shipped_model_is_remade_alone(folder):
+    assert rules(fingerprints(folder, targets=["models_ampnet"])) == {"train_denoiser"}
+
+
 def test_every_rule_has_a_docstring_and_every_job_named_files(folder):
     with parsed(folder) as names:
         for rule in names["workflow"].rules:

@@ -7,7 +7,6 @@ from tests.inspection.plates import filmed, stored
 def test_a_listed_recording_gets_its_report_once(new_workflow):
     workflow = new_workflow()
     data = workflow.folder / "data"
-    data.mkdir()
     stored(data, filmed())
     config = workflow.folder / "config.yaml"
     entry = {"input": "data/video.npy", "setup": "data/setup.yaml"}

@@ -51,6 +51,15 @@ def test_a_fault_stops_the_run_before_any_job(new_workflow, arguments, line):
     assert not (workflow.folder / "results").exists()
 
 
+@pytest.mark.parametrize(("limit", "gpus"), [("mem_mb=8000", 1), ("gpu=0", 0)])
+def test_the_gpu_profile_holds_one_gpu_unless_told_otherwise(new_workflow, limit, gpus):
+    arguments = MODEL, FIGURE, "--touch", "--profile", "profiles/gpu", "--resources", limit
+    lines = said(new_workflow()(*arguments, CUDA_VISIBLE_DEVICES="0" * gpus)).splitlines()
+    assert f"gpu={gpus}" in next(line for line in lines if line.startswith("Provided resources"))
+    assert [f"gpu={gpus}" in line for line in lines if "runtime=30" in line] == [True]
+    assert ["gpu" in line for line in lines if "runtime=5" in line] == [False]
+
+
 def test_the_workflow_passes_the_linter(new_workflow):
     assert "good condition" in said(new_workflow()("--lint"))
 

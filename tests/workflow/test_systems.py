@@ -34,9 +34,13 @@ def call(*command, check=True, **options):
 
 
 @needs("uv")
-def test_the_conda_environment_has_the_lock_files_versions():
-    made = subprocess.check_output([ROOT / ".ci" / "conda-environment"], text=True)
-    assert (ROOT / "envs" / "proxfold.yaml").read_text() == made
+@pytest.mark.parametrize(
+    ("name", "extras"), [("proxfold", []), ("proxfold-gpu", ["--extra=gpu", "--extra=gpu-jax"])]
+)
+def test_the_conda_environments_have_the_lock_files_versions(name, extras):
+    made = subprocess.check_output([ROOT / ".ci" / "conda-environment", *extras], text=True)
+    assert (ROOT / "envs" / f"{name}.yaml").read_text() == made
+    assert ("nvidia-cudnn" in made) == bool(extras)
 
 
 @needs("uv")

@@ -207,14 +207,21 @@ def track_rules():
             # A profile sets the resources of all these rules under the name `training`.
             for name in ("training", maker.name):
                 maker.resources.update(given.get(name, {}))
+        if holds_gpu(maker) and maker.conda_env == ENVIRONMENT:
+            maker.conda_env = ENVIRONMENT.removesuffix(".yaml") + "-gpu.yaml"
+
+
+def holds_gpu(maker):
+    """Return whether a rule asks for a GPU, and `--resources gpu=0` does not forbid that."""
+    limits = [given for given in (maker.resources, workflow.global_resources) if "gpu" in given]
+    return "gpu" in maker.resources and all(given["gpu"].raw not in (0, "0") for given in limits)
 
 
 @functools.cache
 def limit_gpus():
     """Run one training at a time on this machine's GPUs, unless `--resources` says how many."""
-    asked = [rule.resources["gpu"].raw for rule in workflow.rules if "gpu" in rule.resources]
-    if set(asked) - {0, "0"} and workflow.is_main_process and workflow.local_exec:
+    if any(map(holds_gpu, workflow.rules)) and workflow.is_main_process and workflow.local_exec:
         if "gpu" not in workflow.global_resources:
             workflow.register_resource("gpu", 1)
-        if workflow.global_resources["gpu"].value and not workflow.dryrun:
+        if not workflow.dryrun:
             visible_gpus()

@@ -1,6 +1,5 @@
 """Gives each job its threads, and a GPU of its own if its rule asks for one."""
 
-import importlib
 import os
 import shutil
 import subprocess
@@ -29,7 +28,7 @@ def visible_gpus() -> list[str]:
         names = "" if listing.returncode else listing.stdout
     gpus = [name for name in (names or "").replace(",", " ").split() if name != "-1"]
     if not gpus:
-        raise ProxfoldError("found no GPU; leave out --profile to train on the CPU")
+        raise ProxfoldError("found no GPU; add --resources gpu=0 to train on the CPU")
     return gpus
 
 
@@ -37,7 +36,6 @@ def visible_gpus() -> list[str]:
 def reserved_gpu(locks: Path) -> Iterator[str]:
     """Wait for a GPU that no other job holds, and hide the others. Slurm has done so already."""
     gpus = visible_gpus()
-    os.environ.update(TF_FORCE_GPU_ALLOW_GROWTH="true", XLA_PYTHON_CLIENT_PREALLOCATE="false")
     if "SLURM_JOB_GPUS" in os.environ or "SLURM_STEP_GPUS" in os.environ:
         yield gpus[0]
         return
@@ -64,8 +62,10 @@ def device(wants_gpu: bool, locks: Path) -> Iterator[str]:
         yield "CPU"
         return
     with reserved_gpu(locks):
-        # By name, so that jobs which only draw do not count TensorFlow among their code.
-        name = importlib.import_module("proxfold.core.backend").gpu_name()
+        from proxfold.core.backend import gpu_name
+
+        name = gpu_name()
         if name is None:
-            raise ProxfoldError("Keras finds no GPU; install proxfold's `gpu` extra")
+            extra = "gpu-jax" if os.environ.get("KERAS_BACKEND") == "jax" else "gpu"
+            raise ProxfoldError(f"Keras finds no GPU; install proxfold's `{extra}` extra")
         yield name

@@ -1,0 +1,1 @@
+proxfold.post-deploy.sh

@@ -1,0 +1,1 @@
+figures: { width_in: 3.5 }
