@@ -11,8 +11,8 @@ def main(job: Job, problem: str, snr_db: float, style: Style) -> None:
     use_style(style)
     curves = read_all(job.input.scores, "curves")
     figure, panels = new_figure("a", 3.2)
-    for _, curve in curves.groupby("method", sort=False):
-        plot_pooled(panels["a"], curve)
+    for method, curve in curves.groupby("method", sort=False):
+        plot_pooled(panels["a"], curve, **({"label": "ALISTA"} if method == "alista" else {}))
     panels["a"].set(title=plain(problem), xlabel="Layer or iteration", xscale="log")
     figure.legend(loc="outside upper center", ncols=columns(5))
     note = (

@@ -59,7 +59,7 @@ def plot_interval(axes: Axes, x: Any, value: Any, low: Any, high: Any, **line: A
         axes.plot(x, value, **line | {"marker": "o", "linestyle": "none"})
     else:
         axes.plot(x, value, **line)
-        axes.fill_between(x, low, high, color=line["color"], alpha=0.3, linewidth=0)
+        axes.fill_between(x, low, high, color=line["color"], alpha=0.22, linewidth=0)
 
 
 def plot_as_paper(axes: Axes, curves: pd.DataFrame, *methods: str) -> None:

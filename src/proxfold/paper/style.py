@@ -67,7 +67,7 @@ def new_figure(
     width_in, mosaic = mpl.rcParams["figure.figsize"][0], [list(row) for row in layout.split(";")]
     if not restack:
         height_in = _MARGIN_IN + (height_in - _MARGIN_IN) * width_in / _PAGE_IN
-    elif _scale() < LEAST_SHARE:
+    elif is_narrow():
         shares = np.array(options.get("height_ratios", [1] * len(mosaic)))
         mosaic, heights = restacked(
             layout, (height_in - _MARGIN_IN) * shares / shares.sum(), _scale()
@@ -93,6 +93,11 @@ def new_grid(panels: int, most_in_row: int, row_in: float) -> tuple[Figure, list
 def columns(on_a_page: int) -> int:
     """Return how many panels or entries of a legend fit side by side, if so many do on a page."""
     return min(max(int(on_a_page * _scale() + 0.1), 1), on_a_page)
+
+
+def is_narrow() -> bool:
+    """Return whether the column is too narrow for the layout of a page."""
+    return _scale() < LEAST_SHARE
 
 
 def _scale() -> float:

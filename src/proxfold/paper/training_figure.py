@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter
+from matplotlib.ticker import LogFormatter, MaxNLocator
 
 from proxfold.paper import style
 
@@ -13,7 +13,7 @@ _LOSSES = {"loss": ("Training", style.BLUE), "validation_loss": ("Validation", s
 
 def training_figure(titles: Sequence[str], histories: Sequence[pd.DataFrame]) -> Figure:
     """Return a panel for each network. Every other stage of its training is shaded."""
-    figure, panels = style.new_grid(len(titles), 4 if len(titles) > 9 else 3, row_in=1.5)
+    figure, panels = style.new_grid(len(titles), 4 if len(titles) > 6 else 3, row_in=1.5)
     for panel, title, history in zip(panels, titles, histories, strict=True):
         losses = history[list(_LOSSES)].dropna(axis="columns", how="all")
         for column in losses:
@@ -26,6 +26,7 @@ def training_figure(titles: Sequence[str], histories: Sequence[pd.DataFrame]) ->
         if 0 < 10 * losses.min(axis=None) < losses.max(axis=None):
             panel.set_yscale("log")
             panel.yaxis.set_minor_formatter(LogFormatter(labelOnlyBase=True))
+        panel.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         panel.set(title=style.plain(title), xlabel="Step", ylabel="Loss", xlim=(0, None))
     lines = {line.get_label(): line for panel in panels for line in panel.lines}
     figure.legend(lines.values(), map(str, lines), loc="outside upper center", ncols=2)

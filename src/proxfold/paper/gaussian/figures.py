@@ -57,7 +57,7 @@ def case_figure(
     for above, below, (name, colour, signal) in zip("abc", "def", shown, strict=True):
         _image(axes[above], signal, f"({above}) {name}", "Block", "Entry in block", reach)
         axes[below].plot(np.arange(signal.size) + 1, _by_block(signal), color=colour, linewidth=0.6)
-        axes[below].set(title=f"({below}) As a vector", xlabel="Entry $n$", ylabel="Value")
+        axes[below].set(title=f"({below}) ({above}) as a vector", xlabel="Entry $n$", ylabel="Value")
         axes[below].set_ylim(-1.1 * reach, 1.1 * reach)
 
     plot_as_paper(axes["g"], curves, "bista")
@@ -96,6 +96,7 @@ def gain_figure(gains: pd.DataFrame) -> Figure:
     panel.fill_between(
         sizes, "ci_low_db", "ci_high_db", alpha=0.4, label="95% interval of the mean", **band
     )
+    panel.vlines(sizes, gains["ci_low_db"], gains["ci_high_db"], color=style.BLUE)
     panel.plot(sizes, gains["gain_db"], "o-", label=f"Mean of {gains['test_sets'].min()} test sets")
     panel.axhline(0, color=style.RED, linestyle=":", label="No gain")
     panel.set(xlabel=_SIZE, xticks=sizes, ylabel="NMSE untied − NMSE tied (dB)")

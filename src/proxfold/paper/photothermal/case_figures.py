@@ -47,14 +47,14 @@ def convolution_figure(
         )
         axes[letter].set(title=f"({letter}) One {name} shot", xlabel="Position (mm)")
         axes[letter].set(ylabel="Amplitude", ylim=(-0.2, 1.3))
-        axes[letter].legend(ncols=2, loc="upper right", borderaxespad=0, handlelength=1)
+        axes[letter].legend(ncols=style.columns(2), loc="upper right", borderaxespad=0, handlelength=1)
 
     axes["d"].fill_between(positions, test.pattern, step="mid", color="0.85", label="True stripes")
     for method in ("bista", "lbista_tied", "lbista_untied"):
         axes["d"].plot(positions, problem.pattern_of(examples[method]), **look(method))
     axes["d"].set(title="(d) The test set of (c), averaged over its shots", xlim=(0, positions[-1]))
     axes["d"].set(xlabel="Position (mm)", ylabel="Pattern")
-    axes["d"].margins(y=0.2)
+    axes["d"].margins(y=0.4 if style.is_narrow() else 0.2)
     axes["d"].set_ylim(bottom=-0.15)
     axes["d"].legend(ncols=style.columns(4), loc="upper right", borderaxespad=0)
 

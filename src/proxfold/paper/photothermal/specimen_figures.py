@@ -63,6 +63,7 @@ def thermograms_figure(specimens: Specimens) -> Figure:
 def methods_figure(specimens: Specimens, rows: pd.DataFrame) -> Figure:
     """Return Figure 8 in (a), and the tuned solvers and the untied network below it."""
     figure, axes = style.new_figure("a;b;c", 6.2, sharex=True, sharey=True)
+    top = 1.9 if style.is_narrow() else 1.45  # Room for the legend.
     titles = ("As in the paper", "Solvers tuned on validation specimens", "Untied learning")
     for (letter, panel), title in zip(axes.items(), titles, strict=True):
         for _, row in rows[rows["panel"] == letter].iterrows():
@@ -71,7 +72,7 @@ def methods_figure(specimens: Specimens, rows: pd.DataFrame) -> Figure:
                 panel, specimens, row, color=line["color"], label=f"{line['label']}: {_scores(row)}"
             )
         _stripes(panel, specimens)
-        panel.set(title=f"({letter}) {title}", ylabel="Amplitude (normalised)", ylim=(None, 1.45))
+        panel.set(title=f"({letter}) {title}", ylabel="Amplitude (normalised)", ylim=(None, top))
         panel.legend(loc="upper left", borderaxespad=0)
     axes["c"].set_xlabel("Position (mm)")
     return figure
