@@ -207,14 +207,23 @@ def track_rules():
             # A profile sets the resources of all these rules under the name `training`.
             for name in ("training", maker.name):
                 maker.resources.update(given.get(name, {}))
+        if holds_gpu(maker) and gpus_forbidden():
+            maker.resources["gpu"] = 0
         if holds_gpu(maker) and maker.conda_env == ENVIRONMENT:
             maker.conda_env = ENVIRONMENT.removesuffix(".yaml") + "-gpu.yaml"
 
 
 def holds_gpu(maker):
-    """Return whether a rule asks for a GPU, and `--resources gpu=0` does not forbid that."""
-    limits = [given for given in (maker.resources, workflow.global_resources) if "gpu" in given]
-    return "gpu" in maker.resources and all(given["gpu"].raw not in (0, "0") for given in limits)
+    """Return whether a rule asks for a GPU."""
+    return "gpu" in maker.resources and maker.resources["gpu"].raw not in (0, "0")
+
+
+def gpus_forbidden():
+    """Return whether the run has `--resources gpu=0`, which Snakemake does not tell a cluster's nodes."""
+    if workflow.is_main_process:
+        limits = workflow.global_resources
+        os.environ.update(PROXFOLD_GPUS=str(limits["gpu"].raw if "gpu" in limits else ""))
+    return os.environ.get("PROXFOLD_GPUS") == "0"
 
 
 @functools.cache
