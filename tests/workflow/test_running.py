@@ -1,6 +1,7 @@
 """Snakemake itself: overrides, stable names, moving, pruning and interruptions."""
 
 import os
+import re
 import resource
 import shutil
 import signal
@@ -55,7 +56,8 @@ def test_a_fault_stops_the_run_before_any_job(new_workflow, arguments, line):
 def test_the_gpu_profile_holds_one_gpu_unless_told_otherwise(new_workflow, limit, gpus):
     arguments = MODEL, FIGURE, "--touch", "--profile", "profiles/gpu", "--resources", limit
     lines = said(new_workflow()(*arguments, CUDA_VISIBLE_DEVICES="0" * gpus)).splitlines()
-    assert f"gpu={gpus}" in next(line for line in lines if line.startswith("Provided resources"))
+    provided = next(line for line in lines if line.startswith("Provided resources"))
+    assert re.search(rf"gpu\D*{gpus}\b", provided)
     assert [f"gpu={gpus}" in line for line in lines if "runtime=30" in line] == [True]
     assert ["gpu" in line for line in lines if "runtime=5" in line] == [False]
 

@@ -43,6 +43,9 @@ def use_style(style: Style) -> None:
             "pdf.fonttype": 42,
         },
     )
+    keys = [line.partition(":")[0].strip() for line in style.lines]
+    if unknown := [key for key in keys if key not in mpl.rcParams]:
+        raise InputError(f"figures.style: Matplotlib has no setting {unknown[0]!r:.60}")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "figures.style")
         file.write_text("\n".join(style.lines), encoding="utf-8")

@@ -57,7 +57,9 @@ def case_figure(
     for above, below, (name, colour, signal) in zip("abc", "def", shown, strict=True):
         _image(axes[above], signal, f"({above}) {name}", "Block", "Entry in block", reach)
         axes[below].plot(np.arange(signal.size) + 1, _by_block(signal), color=colour, linewidth=0.6)
-        axes[below].set(title=f"({below}) ({above}) as a vector", xlabel="Entry $n$", ylabel="Value")
+        axes[below].set(
+            title=f"({below}) ({above}) as a vector", xlabel="Entry $n$", ylabel="Value"
+        )
         axes[below].set_ylim(-1.1 * reach, 1.1 * reach)
 
     plot_as_paper(axes["g"], curves, "bista")

@@ -47,7 +47,9 @@ def convolution_figure(
         )
         axes[letter].set(title=f"({letter}) One {name} shot", xlabel="Position (mm)")
         axes[letter].set(ylabel="Amplitude", ylim=(-0.2, 1.3))
-        axes[letter].legend(ncols=style.columns(2), loc="upper right", borderaxespad=0, handlelength=1)
+        axes[letter].legend(
+            ncols=style.columns(2), loc="upper right", borderaxespad=0, handlelength=1
+        )
 
     axes["d"].fill_between(positions, test.pattern, step="mid", color="0.85", label="True stripes")
     for method in ("bista", "lbista_tied", "lbista_untied"):

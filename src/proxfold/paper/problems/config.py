@@ -1,7 +1,7 @@
 """An entry of the ``problems`` section, and the slices of it that the jobs get."""
 
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
@@ -44,7 +44,9 @@ class Problem(Split):
 
     operator: Path
     signals: Path
-    networks: tuple[Kind, ...] = Field(default=("message_passing", "lista", "alista"), min_length=1)
+    networks: tuple[Kind | Literal["unfold"], ...] = Field(
+        default=("unfold", "lista", "alista"), min_length=1
+    )
     layers: PositiveInt = 10
     block: PositiveInt = 1
     steps: PositiveInt | None = None
@@ -64,10 +66,11 @@ class Problem(Split):
         return Split(**self.model_dump(include=set(Split.model_fields)))
 
     def trainings(self, seed: int) -> dict[str, Training]:
-        """Return each network's training, by its kind."""
+        """Return each network's training, by its kind. ``unfold`` is the library's own choice."""
         effort = self.model_dump(include={"steps", "batch", "learning_rate"})
         shape = {"layers": self.layers, "block": self.block, "tied": None, "shots": None}
-        return {
-            kind: Training(design=Design.parse({"kind": kind, **shape}, kind), seed=seed, **effort)
-            for kind in self.networks
+        designs = {
+            name: Design.parse({"kind": None if name == "unfold" else name, **shape}, name)
+            for name in self.networks
         }
+        return {name: Training(design=d, seed=seed, **effort) for name, d in designs.items()}
