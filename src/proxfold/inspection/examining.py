@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from scipy import ndimage
 
 from proxfold.inspection.areas import moved
 from proxfold.inspection.cells import Cells
-from proxfold.inspection.checks.cooling import FLAW_COLUMNS, Cooling, Misfits, misfits_of
-from proxfold.inspection.checks.edges import open_ends
+from proxfold.inspection.checks.cooling import FLAW_COLUMNS, Cooling, Misfits
+from proxfold.inspection.checks.edges import open_ends, warm_frames
 from proxfold.inspection.continuation import MARGINS, Continuation
 from proxfold.inspection.evidence import Continued, Evidence
 from proxfold.inspection.filtering import MatchedFilter
@@ -80,7 +81,7 @@ def examined(evidence: Evidence, filtering: ShotFilter) -> Evidence:
     margins = _margins(sheet.cells, pads, open_rows)
     cooling, doubts = None, {Reason.MARGIN: margins}
     if sheet.residuals:
-        cooling, doubts = _cooling(misfits_of(sheet.residuals), margins, continued)
+        cooling, doubts = _cooling(Misfits(sheet.residuals), margins, continued, rows)
     doubts = {reason: continued.cropped(flags) for reason, flags in doubts.items()}
     return replace(
         evidence,
@@ -116,15 +117,15 @@ def _all_rows(evidence: Evidence, filtering: ShotFilter) -> tuple[SpectraFilter,
     line, times_s, profiles = filtering.line.cells, filtering.times_s, []
     sheet = SpectraFilter(line.plate, (len(evidence.picture), line.pixels[1]), times_s)
     since_s = times_s - line.plate.pulse_s
-    late = since_s >= min(2 / 3 * since_s[-1], since_s[-1])
+    warm = warm_frames(since_s, line.plate)
     starts = np.arange(
         0, evidence.picture.shape[1], np.ceil(line.step_mm[1] * 8 / line.plate.pixel_mm)
     )
     for rise, kept in evidence.rereading:
         sheet.add(filtering.continuation(rise, kept), kept)
-        image = rise[late].sum(axis=0) / max((late & kept).sum(), 1)
+        image = rise[warm].sum(axis=0) / max((warm & kept).sum(), 1)
         profiles.append(np.add.reduceat(image, starts.astype(int), axis=1).T)
-    return sheet, open_ends(np.concatenate(profiles), line.plate, float(since_s[late][0]))
+    return sheet, open_ends(np.concatenate(profiles), line.plate, float(since_s[warm][0]))
 
 
 def _margins(cells: Cells, pads: tuple[int, int], open_rows: tuple[bool, bool]) -> np.ndarray:
@@ -140,19 +141,24 @@ def _margins(cells: Cells, pads: tuple[int, int], open_rows: tuple[bool, bool]) 
 
 
 def _cooling(
-    misfits: Misfits, margins: np.ndarray, continued: Continued
+    misfits: Misfits, margins: np.ndarray, continued: Continued, rows: int
 ) -> tuple[Cooling, dict[Reason, np.ndarray]]:
     """Tell flaws from the misfit at open ends, and flag the padded image's pixels in doubt."""
     cells, flaws = misfits.cells, []
     outer, disturbed = cells.of_pixels(margins), np.zeros(cells.shape, bool)
+    # The misfit of an open end peaks in its margin, or at the very end if it went unnoticed.
+    inner = ndimage.binary_erosion(
+        ~outer, np.ones([3 if count > 1 else 1 for count in cells.shape])
+    )
     for halo in misfits.halos():
-        values = misfits.values * halo
-        if outer.flat[values.argmax()]:
+        if not inner.flat[np.argmax(misfits.values * halo)]:
             margins = margins | cells.on_pixels(halo)
         else:
             disturbed |= halo
             flaws += misfits.flaws_in(halo & ~outer)
     table = pd.DataFrame(flaws, columns=FLAW_COLUMNS, dtype=float)
+    if cells.pixels[0] == 1:
+        table["bottom_mm"] = rows * cells.plate.pixel_mm
     misfit = cells.on_pixels(np.where(misfits.judged, misfits.values, np.nan))
     misfit = continued.cropped(np.where(margins, np.nan, misfit))
     cooling = Cooling(

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy import ndimage
 
 from proxfold.inspection.areas import covered, moved, rectangles
 from proxfold.inspection.checks.cooling import FLAW_COLUMNS
@@ -17,6 +18,8 @@ MIN_INSPECTED_SHARE = 0.1
 _UNSEEN = (Reason.MASKED, Reason.UNREAD, Reason.COOLING)
 # In thicknesses: this near a call, a doubt about another defect is one about its edge.
 _EDGE_DOUBT = 0.1
+# In thicknesses: a narrower gap between two calls may be the middle of one defect.
+_NARROW_GAP = 0.25
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,11 @@ class Findings:
                 opening = f"No result: only {share}"
             return f"{opening}. {flaws}" if len(self.flaws) else f"{opening}."
         inside = flaws if self.inside_examined else "The inside was not examined."
-        return f"{_counted(len(self.defects), 'defect')} found. {inside} {share}."
+        defects = f"{_counted(len(self.defects), 'defect')} found."
+        # A plate with a flaw must not open like a pass.
+        if len(self.flaws) and self.defects.empty:
+            return f"{inside} {defects} {share}."
+        return f"{defects} {inside} {share}."
 
 
 def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
@@ -89,6 +96,7 @@ def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
     for cause, flags in (*surface.doubts.items(), *evidence.doubts.items()):
         doubts[cause] = doubts.get(cause, False) | flags & (~called | (cause in _UNSEEN))
     doubts[Reason.UNCERTAIN] &= given_up | ~_beside_edges(defects, shape, setup)
+    doubts[Reason.UNCERTAIN] |= _narrow_gaps(defects, shape, setup) & ~called
     if surface.no_calls:
         doubts = {Reason.NO_RESULT: np.ones(shape, bool)}
     not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
@@ -138,6 +146,15 @@ def _beside_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -
         right_mm=np.fmin(defects["right_high_mm"], defects["right_mm"] + reach_mm),
     )
     return covered(widened, shape, setup.pixel_mm)
+
+
+def _narrow_gaps(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
+    """Flag the calls, and the narrow gaps between those of one kind."""
+    bridge = np.ones((1, round(_NARROW_GAP * setup.spread_mm / setup.pixel_mm) + 1), bool)
+    flags = np.zeros(shape, bool)
+    for _, alike in defects.groupby("absorbs"):
+        flags |= ndimage.binary_closing(covered(alike, shape, setup.pixel_mm), bridge)
+    return flags
 
 
 def _by_reason(

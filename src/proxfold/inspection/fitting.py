@@ -7,7 +7,7 @@ import numpy as np
 
 from proxfold.base.errors import InputError
 from proxfold.inspection.checks.agreement import MISFIT_LIMIT, misfit_of, without_local_faults
-from proxfold.inspection.checks.course import Course, Fit, fit_course
+from proxfold.inspection.checks.course import Course, Fit, fit_course, refit
 from proxfold.inspection.checks.jumps import find_jumps
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.video import ReducedVideo
@@ -48,7 +48,9 @@ def fit_video(video: ReducedVideo, plate: Plate, free: Sequence[str] = ()) -> Fi
         narrowed = without_local_faults(course, fit)
         if np.array_equal(narrowed.trusted, course.trusted):  # type: ignore[arg-type]
             break
-        course, fit = narrowed, fit_course(narrowed, fit.plate, None, free)
+        course, fit = narrowed, refit(narrowed, fit, free)
+        if misfit_of(course, fit) > MISFIT_LIMIT / 2:
+            fit = fit_course(course, plate, None, free)
     return FittedVideo(video, course, fit, free)
 
 
@@ -102,7 +104,7 @@ def _with_lost_frames(
     mended = video.with_jumps(jumps)
     if not (mended.sources >= 0).sum(axis=1).min() > _FEW_SHOTS:
         return None
-    refit, which = fit_course(mended.course, fit.plate, None, free), np.array(list(jumps))
+    better, which = refit(mended.course, fit, free), np.array(list(jumps))
     before = misfit_of(video.course.of_shots(which), fit)
-    after = misfit_of(mended.course.of_shots(which), refit)
-    return (mended, refit) if after <= min(0.8 * before, MISFIT_LIMIT) else None
+    after = misfit_of(mended.course.of_shots(which), better)
+    return (mended, better) if after <= min(0.8 * before, MISFIT_LIMIT) else None

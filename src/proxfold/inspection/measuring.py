@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from proxfold.inspection.checks.agreement import Agreement, check_course
-from proxfold.inspection.checks.face import Face, read_face
+from proxfold.inspection.checks.edges import late_frames, warm_frames
+from proxfold.inspection.checks.face import Face, Profiles, read_face
 from proxfold.inspection.continuation import Continuation
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.examining import ShotFilter, examined
@@ -84,10 +85,11 @@ def _fitted(video: ReducedVideo, setup: Setup) -> tuple[FittedVideo, Face, list[
     """Fit the model, and again if the emissivity has to be corrected first."""
     fitted, notes = fit_setup(video, setup)
     since_s = video.course.clock_s - fitted.fit.pulse_start_s - setup.pulse_s
-    late = since_s >= min(2 / 3 * since_s[-1], since_s[-1])
-    before = since_s < -setup.pulse_s
-    profiles = [_rise(shot, late, before) for shot in fitted.video.lines()]
-    face = read_face(np.array(profiles), setup, fitted.fit.plate, float(since_s[late][0]))
+    plate, before = fitted.fit.plate, since_s < -setup.pulse_s
+    windows = [late_frames(since_s), warm_frames(since_s, plate)]
+    rises = [[_rise(shot, each, before) for each in windows] for shot in fitted.video.lines()]
+    late, warm = map(Profiles, np.swapaxes(rises, 0, 1), (since_s[each][0] for each in windows))
+    face = read_face(late, warm, setup, plate)
     if np.ptp(face.emissivity):
         fitted, notes = fit_setup(replace(video, emissivity=face.emissivity), setup)
     return fitted, face, notes

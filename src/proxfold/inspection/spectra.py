@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 
 from proxfold.inspection.cells import Cells
-from proxfold.inspection.checks.cooling import Residuals
 from proxfold.inspection.checks.course import detrended
+from proxfold.inspection.checks.residuals import Residuals
 from proxfold.inspection.filtering import TimeCourses
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.plate import Plate

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 
 from proxfold.base.errors import InputError
-from proxfold.inspection.checks.face import read_face
+from proxfold.inspection.checks.face import Profiles, read_face
 from proxfold.inspection.checks.stills import check_stills
 from proxfold.inspection.continuation import Continuation
 from proxfold.inspection.evidence import Evidence, Repair
@@ -33,7 +33,8 @@ def measure_thermograms(shots: Shots, setup: Setup) -> Evidence:
     rise = rise[used] - offsets[:, None, None]
     thermograms = rise[:, -1].copy()
     Measurement.of_thermograms(thermograms, plate, time_s)  # Refuses a time without heat.
-    face = read_face(thermograms, setup, plate, time_s - setup.pulse_s)
+    profiles = Profiles(thermograms, time_s - setup.pulse_s)
+    face = read_face(profiles, profiles, setup, plate)
     rise /= face.emissivity
     face.marks.remove(rise)
     times_s, levels = np.array([time_s]), offsets + (setup.ambient or 0.0)

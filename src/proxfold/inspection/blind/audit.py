@@ -1,6 +1,6 @@
 """Holds the network's calls against the heat, adds what it missed, and flags the rest."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -43,11 +43,13 @@ class Audit:
     evenness: Evenness | None = None
 
     def probabilities(self, contrast: float) -> np.ndarray:
-        """Return for each cell how surely its blurred heat departs by the least contrast."""
+        """Return for each cell how surely it is called, or has heat that no call explains."""
         if not (evenness := self.evenness):
             return np.zeros(self.doubts[Reason.UNLIT].shape)
-        logs = np.log(np.maximum(evenness.contrasts, 1e-9) / contrast)
-        return special.ndtr(logs / max(evenness.scatter, evenness.least))
+        logs = np.log(np.maximum(1 + evenness.errors, 1e-9) / contrast)
+        unexplained = special.ndtr(logs / evenness.tolerances)
+        called = [call.row["confidence"] * call.footprint for call in self.kept + self.spots]
+        return np.max([unexplained, *called], axis=0)
 
 
 def audit(
@@ -67,7 +69,7 @@ def audit(
         contrast: The least that counts as a defect.
     """
     cells, (peak, crests) = spectra.cells, peak_heat(spectra)
-    maps = (mean_heat(spectra), peak)
+    maps = (replace(mean_heat(spectra), steady=peak.steady), peak)
     if not all((heat.lit & ~ignored).any() for heat in maps):
         return Audit([], [], {Reason.UNLIT: np.ones(cells.shape, bool)})
 

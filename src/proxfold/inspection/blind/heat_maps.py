@@ -1,6 +1,6 @@
 """The absorbed heat, deblurred by a linear filter as far as the noise allows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ SHARPEST, _SOFTEST, _STEPS = 0.24, 1.2, 24
 _NOISE_SHARE = 0.025
 # The model's own error is amplified like the noise.
 _MOST_AMPLIFICATION = 300
+# The light is scanned if the mean of the shots lies this share below their peak.
+_SCANNED = 0.3
 _SILENT_GAIN, _LIT_SHARE, _SIGNIFICANCE = 1e-5, 0.03, 5
 
 
@@ -23,17 +25,20 @@ class HeatMap:
     Attributes:
         sigma_mm: Of the blur that remains.
         noise: In one cell.
+        steady: Flags the cells whose heat does not come from the scan.
     """
 
     cells: Cells
     values: np.ndarray
     sigma_mm: float
     noise: float
+    steady: np.ndarray = field(default_factory=lambda: np.zeros((1, 1), bool))
 
     @property
     def lit(self) -> np.ndarray:
         """Flags the cells with enough heat to be compared."""
-        return self.values > max(_LIT_SHARE * self.values.max(), _SIGNIFICANCE * self.noise)
+        least = max(_LIT_SHARE * self.values.max(), _SIGNIFICANCE * self.noise)
+        return (self.values > least) & ~self.steady
 
     def slopes(self, values: np.ndarray) -> np.ndarray:
         """Return the change over one sigma, down and across: (2, ..., down, across)."""
@@ -60,6 +65,11 @@ def peak_heat(spectra: Spectra) -> tuple[HeatMap, np.ndarray]:
     Also flags the crests: the cells on which that shot's light was centred.
     """
     heat, shots = _deblurred(spectra, spectra.modes, spectra.noise)
+    # An offset or stray light is the same in every shot, and a scan's light is not.
+    changes = 1 - shots.mean(axis=0) / np.maximum(heat.values, heat.noise)
+    usual = np.median(changes[heat.values >= min(heat.values.max() / 2, heat.values.max())])
+    if usual > _SCANNED:
+        heat = replace(heat, steady=changes < usual / 3)
     around = spectra.cells.nearby(shots, heat.sigma_mm)
     crests = (shots > 0.97 * around - 2 * heat.noise) & (shots > 0.8 * heat.values)
     return heat, crests.any(axis=0) & heat.lit

@@ -79,7 +79,6 @@ def _audited(
         defects = defects.assign(top_mm=np.nan, bottom_mm=np.nan)
     else:
         image = cells.on_pixels(found.probabilities(setup.contrast))
-        image = np.where(covered(defects, image.shape, setup.pixel_mm), pattern, image)
     return Surface(result.method, pattern, 0.5, image, defects, doubts)
 
 

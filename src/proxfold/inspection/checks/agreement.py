@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import ndimage
 
-from proxfold.inspection.checks.course import Course, Fit, detrended, fit_course
+from proxfold.inspection.checks.course import Course, Fit, detrended, fit_course, refit
 from proxfold.photothermal.physics.plate import Plate
 
 # The residual beyond noise, as a share of the signal, that a sound set-up may leave.
@@ -100,7 +100,7 @@ def check_course(
     if strays.mean() > _STRAY_SHARE:
         strays[:] = False
     elif strays.any():  # A fit that included the stray shots has a biased start.
-        used = fit_course(course.of_shots(~strays), plate, None)
+        used = refit(course.of_shots(~strays), used)
         response = used.response(course)
         amplitudes, energies, squares = _score(course, response)
     misfit, best = energies.misfit(~strays), None
@@ -111,7 +111,7 @@ def check_course(
         )
     else:
         sound = course.of_shots(~strays)
-        best = _best_fit(sound, plate)
+        best = _best_fit(sound, used, near=misfit <= MISFIT_LIMIT)
         objection = _objection(sound, used, best, misfit, amplitudes[:, 0].sum() > 0, fitted)
     # Mode 0 is the mean over positions, times the root of their number.
     heated = amplitudes[:, :1] * response[:, 0] / np.sqrt(positions)
@@ -189,12 +189,16 @@ def _score(course: Course, response: np.ndarray) -> tuple[np.ndarray, _Energies,
     return np.concatenate(amplitudes), _Energies(*np.concatenate(energies, axis=1)), squares
 
 
-def _best_fit(course: Course, plate: Plate) -> Fit:
+def _best_fit(course: Course, used: Fit, near: bool = False) -> Fit:
     """Free thickness and diffusivity, unless the light is so even that only L² / α shows."""
-    fit = fit_course(course, plate, None, ("diffusivity_mm2_s", "thickness_mm"))
+
+    def freed(*names: str) -> Fit:
+        return refit(course, used, names) if near else fit_course(course, used.plate, None, names)
+
+    fit = freed("diffusivity_mm2_s", "thickness_mm")
     if fit.errors["thickness_mm"] < _FIXED * fit.plate.thickness_mm:
         return fit
-    through = fit_course(course, plate, None, ["diffusivity_mm2_s"])
+    through = freed("diffusivity_mm2_s")
     return through if misfit_of(course, through) <= _LOCAL_MISFIT else fit
 
 
@@ -213,7 +217,7 @@ def _objection(
     if misfit > MISFIT_LIMIT:
         opening += f": it misses by {misfit:.0%} of the signal, and {MISFIT_LIMIT:.0%} is allowed"
     face = "reflection" if used.plate.geometry == "transmission" else "transmission"
-    other = _best_fit(course, used.plate.model_copy(update={"geometry": face}))
+    other = _best_fit(course, replace(used, plate=used.plate.model_copy(update={"geometry": face})))
     here, there = misfit_of(course, best), misfit_of(course, other)
     if there <= MISFIT_LIMIT and there < here / 2:
         return f"{opening}. The other face does: check whether geometry is {face}."

@@ -19,6 +19,7 @@ from proxfold.photothermal.physics.plate import Plate
 # Modes up to k = 6 / L hold all of the rear face's signal, and nearly all of the front face's.
 _FINEST_KL, _MOST_MODES = 6, 128
 _FITTED_SHOTS, _SEARCHED_SHOTS, _SEARCHED_STARTS = 24, 4, 100
+_SUBFRAME_STARTS = 21
 _WIDEST_FACTOR = 100.0
 # From a start that misses by less than this share of the signal, the fit finds its way.
 _NEAR = 0.15
@@ -139,18 +140,36 @@ class Fit:
         """Return h(k, t) in the course's frames."""
         return course.response(self.plate, course.clock_s - self.pulse_start_s)
 
+    def cost(self, course: Course) -> float:
+        """Return the sum of the squared residuals."""
+        return float(np.square(course.explained(self.response(course))[1]).sum())
+
 
 def fit_course(
     course: Course, plate: Plate, pulse_start_s: float | None, free: Sequence[str] = ()
 ) -> Fit:
     """Fit the plate's quantities that are named in ``free``, and one delay unless it is given."""
+    if pulse_start_s is not None and not free:
+        return Fit(plate, pulse_start_s, {})
     course = course.strongest(_FITTED_SHOTS)
-    names = [*free, *(["pulse_start_s"] if pulse_start_s is None else [])]
-    if not names:
-        return Fit(plate, pulse_start_s or 0.0, {})
-    any_speed = "diffusivity_mm2_s" in free
-    plate, start_s = _search(course.strongest(_SEARCHED_SHOTS), plate, pulse_start_s, any_speed)
-    step_s = 1 / course.frame_rate_hz
+    few, with_start = course.strongest(_SEARCHED_SHOTS), pulse_start_s is None
+    rough = _search(few, plate, pulse_start_s, "diffusivity_mm2_s" in free)
+    fit = refit(course, Fit(*rough, {}), free, with_start)
+    if not with_start or plate.geometry == "transmission":
+        return fit
+    # The heated face jumps within a frame, so the misfit has a valley between any two kinks.
+    shifts = np.linspace(-1.25, 1.25, _SUBFRAME_STARTS) / course.frame_rate_hz
+    nearby = [replace(fit, pulse_start_s=fit.pulse_start_s + float(shift)) for shift in shifts]
+    costs = np.array([each.cost(few) for each in nearby])
+    valleys = [n for n in np.argsort(costs)[:6] if costs[n] <= costs[max(n - 1, 0) : n + 2].min()]
+    others = [refit(course, nearby[n], free) for n in valleys[:2] if shifts[n]]
+    return min([fit, *others], key=lambda each: each.cost(course))
+
+
+def refit(course: Course, rough: Fit, free: Sequence[str] = (), with_start: bool = True) -> Fit:
+    """Improve a fit that is near the best one already."""
+    course, plate, start_s = course.strongest(_FITTED_SHOTS), rough.plate, rough.pulse_start_s
+    names, step_s = [*free, *["pulse_start_s"] * with_start], 1 / course.frame_rate_hz
 
     def fit_at(steps: np.ndarray) -> Fit:
         """Take factors on the plate's quantities as logarithms, and the delay in frames."""
@@ -158,11 +177,11 @@ def fit_course(
             name: float(getattr(plate, name) * np.exp(x))
             for name, x in zip(free, steps, strict=False)
         }
-        delay = steps[-1] * step_s if pulse_start_s is None else 0.0
+        delay = steps[-1] * step_s if with_start else 0.0
         return Fit(plate.model_copy(update=changes), float(start_s + delay), {})
 
     scale = np.linalg.norm(course.signal) or 1.0
-    bounds = np.array([np.log(_WIDEST_FACTOR)] * len(free) + [np.inf] * (pulse_start_s is None))
+    bounds = np.array([np.log(_WIDEST_FACTOR)] * len(free) + [np.inf] * with_start)
     result = optimize.least_squares(
         lambda steps: course.explained(fit_at(steps).response(course))[1].ravel() / scale,
         np.zeros(len(names)),
@@ -172,7 +191,8 @@ def fit_course(
     )
     fit = fit_at(result.x)
     freedom = max(course.freedom - len(names), 1)
-    variances = np.diag(np.linalg.pinv(result.jac.T @ result.jac)) * 2 * result.cost / freedom
+    curvature = result.jac.T @ result.jac + 1e-14 * np.eye(len(names))
+    variances = np.diag(np.linalg.inv(curvature)) * 2 * result.cost / freedom
     units = [*(getattr(fit.plate, name) for name in free), step_s]
     errors = {
         name: float(np.sqrt(v) * unit)

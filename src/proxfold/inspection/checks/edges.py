@@ -14,6 +14,19 @@ _DECAY, _FEWEST_MODES = 12, 8
 # The slope at an end, as the share of the warmest rise that it would lose over one thickness.
 _SLOPE_LIMIT = 0.005
 _SIGNIFICANCE = 5
+_WARM_CROSSINGS = (0.15, 0.7)
+
+
+def late_frames(since_pulse_s: np.ndarray) -> np.ndarray:
+    """Flag the last third of the time after the pulse, or else the last frame."""
+    return since_pulse_s >= min(2 / 3 * since_pulse_s[-1], since_pulse_s[-1])
+
+
+def warm_frames(since_pulse_s: np.ndarray, plate: Plate) -> np.ndarray:
+    """Flag the frames in which the heat is smooth, but has not yet spread far."""
+    first, last = np.multiply(_WARM_CROSSINGS, plate.crossing_s)
+    warm = (first <= since_pulse_s) & (since_pulse_s <= last)
+    return warm if warm.any() else late_frames(since_pulse_s)
 
 
 def open_ends(profiles: np.ndarray, plate: Plate, since_pulse_s: float) -> tuple[bool, bool]:

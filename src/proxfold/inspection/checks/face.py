@@ -1,6 +1,7 @@
 """What late thermograms show about the filmed face: its emissivity, its marks and its ends."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -50,22 +51,35 @@ class Face:
         ]
 
 
-def read_face(profiles: np.ndarray, setup: Setup, plate: Plate, since_pulse_s: float) -> Face:
+class Profiles(NamedTuple):
+    """Each shot's mean rise in some frames.
+
+    Attributes:
+        rises: (shots, positions).
+        since_pulse_s: From the end of the pulse to the first of those frames.
+    """
+
+    rises: np.ndarray
+    since_pulse_s: float
+
+
+def read_face(late: Profiles, warm: Profiles, setup: Setup, plate: Plate) -> Face:
     """Compare late profiles with the smooth curves that diffusion allows.
 
     Args:
-        profiles: Each shot's rise in some late frames, (shots, positions).
+        late: As smooth as the recording has them, to show what is sharp.
+        warm: Earlier ones, whose slopes are steeper.
         setup: Gives the region.
         plate: What was filmed.
-        since_pulse_s: From the end of the pulse to the first of those frames.
     """
-    mean, emissivity = profiles.mean(axis=0), np.ones(profiles.shape[1], np.float32)
+    mean, since_pulse_s = late.rises.mean(axis=0), late.since_pulse_s
+    emissivity = np.ones(len(mean), np.float32)
     marks = find_marks(mean, setup, plate, since_pulse_s)
     smooth = smooth_curves(len(mean), plate, since_pulse_s)
     # On the rear face the deblurring would amplify what the correction leaves.
     if marks.objection and smooth is not None and plate.geometry == "reflection":
         emissivity = emissivity_of(mean, smooth)
         marks = find_marks(mean / emissivity, setup, plate, since_pulse_s, emissivity)
-    repaired = profiles / emissivity
+    repaired = warm.rises / emissivity
     marks.remove(repaired)
-    return Face(emissivity, marks, open_ends(repaired, plate, since_pulse_s))
+    return Face(emissivity, marks, open_ends(repaired, plate, warm.since_pulse_s))

@@ -12,7 +12,7 @@ from proxfold.inspection.setup import Setup
 _ODD_SHARE = 0.25
 _ROUGHNESS_FACTOR = 10
 # In thicknesses: a shot is cold where it stays at its lowest level for this long.
-_COLD_STRETCH = 1.5
+_COLD_STRETCH = 0.8
 # An offset below this share of the usual peak changes no call.
 _LEAST_OFFSET = 0.002
 
@@ -82,9 +82,11 @@ def _cold_levels(rises: np.ndarray, noise: float, setup: Setup) -> np.ndarray | 
     tolerance = np.maximum(6 * noise / np.sqrt(reach // 2), 1e-3 * spans)
     heights = smooth - smooth.min(axis=1, keepdims=True)
     cold = ndimage.binary_opening(heights <= tolerance, np.ones((1, reach), bool))
-    # Evenly lit sound metal is flat too, but it is so in every shot.
+    # Evenly lit sound metal is flat too, but then no shot has its light in another place.
     lit_elsewhere = (heights > 0.2 * np.median(spans) + tolerance).any(axis=0)
-    known = (cold & lit_elsewhere).any(axis=1) & (tolerance < 0.05 * spans)[:, 0]
+    scatters = smooth.std(axis=0)
+    steady = (scatters < np.median(tolerance)) & (scatters.max() > 0.1 * np.median(spans))
+    known = (cold & (lit_elsewhere | steady)).any(axis=1) & (tolerance < 0.05 * spans)[:, 0]
     if known.mean() < 0.5:
         return None
     levels = (rises * cold).sum(axis=1) / np.maximum(cold.sum(axis=1), 1)
