@@ -17,6 +17,7 @@ EXPERIMENTS = [
     "gaussian",
     "photothermal",
     "covnet",
+    "verdicts",
     "images",
     "recordings",
     "problems",

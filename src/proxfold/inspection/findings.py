@@ -15,7 +15,8 @@ from proxfold.inspection.surface import AREA, DEFECT_COLUMNS, Absorption, Reason
 
 MIN_INSPECTED_SHARE = 0.1
 # These are listed even where a call passes through them.
-_UNSEEN = (Reason.MASKED, Reason.UNREAD, Reason.COOLING)
+_UNSEEN = (Reason.MASKED, Reason.UNREAD)
+_DISTURBED = (Reason.MARGIN, Reason.COOLING)
 # In thicknesses: this near a call, a doubt about another defect is one about its edge.
 _EDGE_DOUBT = 0.1
 # In thicknesses: a narrower gap between two calls may be the middle of one defect.
@@ -133,7 +134,7 @@ def _whole(defects: pd.DataFrame, height_mm: float) -> pd.DataFrame:
 def _hidden(surface: Surface, evidence: Evidence) -> np.ndarray:
     """Flag the pixels on which no call can rest."""
     hidden = np.zeros(evidence.picture.shape, bool)
-    for reason in _UNSEEN if surface.models_open_ends else (*_UNSEEN, Reason.MARGIN):
+    for reason in _UNSEEN if surface.checks_own_calls else _UNSEEN + _DISTURBED:
         hidden |= evidence.doubts.get(reason, False)
     return hidden
 

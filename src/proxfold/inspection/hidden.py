@@ -49,4 +49,6 @@ def _cut(defect: dict[Any, Any], hidden: np.ndarray, setup: Setup) -> dict[str, 
     for end, other, pick in (("low", "high", min), ("high", "low", max)):
         span = max(defect[f"right_{end}_mm"] - defect[f"left_{other}_mm"], 0)
         defect[f"width_{end}_mm"] = pick(defect[f"width_{end}_mm"], span)
-    return defect if defect["width_mm"] > whole_mm / 2 else None
+    # The stump of a narrow call says little about the defect, and that of a wide one much.
+    is_whole = defect["width_mm"] >= max(whole_mm - pixel_mm, whole_mm / 2)
+    return defect if is_whole or defect["width_mm"] > max(whole_mm / 2, setup.spread_mm) else None

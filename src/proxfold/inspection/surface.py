@@ -56,7 +56,7 @@ class Surface:
             to the whole image's coordinates.
         doubts: The pixels that the method cannot vouch for, (rows or 1, positions), by reason.
         tables: More results by name, such as what was fitted, for the report.
-        models_open_ends: Whether its calls hold next to an end of the region that heat crosses.
+        checks_own_calls: Whether its calls allow for open ends and flaws, and so stand near them.
         no_calls: Why there are no calls, if so.
         withheld: False if calls were not asked for, because the chosen method makes none.
     """
@@ -69,6 +69,6 @@ class Surface:
     doubts: dict[Reason, np.ndarray] = field(default_factory=dict)
     absorption: Absorption | None = None
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
-    models_open_ends: bool = False
+    checks_own_calls: bool = False
     no_calls: str | None = None
     withheld: bool = True

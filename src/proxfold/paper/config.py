@@ -18,6 +18,7 @@ from proxfold.paper.photothermal.config import PhotothermalConfig
 from proxfold.paper.problems.config import Problem
 from proxfold.paper.recordings.config import RecordingsConfig
 from proxfold.paper.sweeps.config import Sweep
+from proxfold.paper.verdicts.config import VerdictsConfig
 
 
 class Config(Settings):
@@ -36,6 +37,7 @@ class Config(Settings):
     gaussian: GaussianConfig
     photothermal: PhotothermalConfig
     covnet: CovnetConfig
+    verdicts: VerdictsConfig
     images: ImagesConfig
     recordings: RecordingsConfig
     problems: dict[Name, Problem] = Field(default_factory=dict)

@@ -17,9 +17,9 @@ FLAW_LIMIT = 0.02
 # Shares of the limit: a place that comes this near it is in doubt, as far as it keeps the second.
 _DOUBT, _HALO = 0.6, 0.4
 # A wrong pulse or a slow camera raises the misfit everywhere, and the limit with it.
-_OVER_USUAL = 4
+_OVER_USUAL, _USUAL_UP_TO = 2.5, 2
 # Puts the steepening at a crack on the scale of the misfit.
-_STEEPENING_WEIGHT, _CRACK_SHARE = 1.2, 0.8
+_STEEPENING_WEIGHT, _CRACK_SHARE = 1.2, 0.4
 _COLD_SHARE, _BLINDING_NOISE = 0.015, 0.08
 # A flaw ends where the jump across it has fallen to this share.
 _OUTLINE = 0.4
@@ -58,16 +58,17 @@ class Misfits:
         self._along = _STEEPENING_WEIGHT * residuals.steepening()
         self.judged = (warmth > _COLD_SHARE * warmth.max()) & (hidden < _BLINDING_NOISE)
         self.values = np.maximum(self._in_time, self._along) * self.judged
-        self._usual = np.quantile(self.values[self.judged], 0.25) if self.judged.any() else 0
-        self.limit = float(np.clip(_OVER_USUAL * self._usual, FLAW_LIMIT, 3 * FLAW_LIMIT))
+        calm = self.values[self.judged & (self.values < _USUAL_UP_TO * FLAW_LIMIT)]
+        self._usual = float(np.quantile(calm, 0.4)) if calm.size else 0.0
+        self.limit = max(_OVER_USUAL * self._usual, FLAW_LIMIT)
 
     def halos(self) -> Iterator[np.ndarray]:
         """Flag each connected area that does not cool like sound metal."""
         # The misfit passes through zero between a flaw's lobes.
-        floor = max(_HALO * self.limit, min(1.5 * self._usual, _DOUBT * self.limit))
+        floor = max(_HALO * self.limit, 1.5 * self._usual)
         spread = self.cells.nearby(self.values > floor, self.cells.plate.spread_mm / 2)
         labels, _ = ndimage.label(spread)
-        for label in np.unique(labels[self.values > _DOUBT * self.limit]):
+        for label in np.unique(labels[self.values > max(_DOUBT * self.limit, floor)]):
             yield labels == label
 
     def flaws_in(self, halo: np.ndarray) -> list[list[float]]:
@@ -75,7 +76,9 @@ class Misfits:
         cells, values = self.cells, self.values * halo
         if values.max() <= self.limit:
             return []
-        is_crack = (self._along * halo).max() > _CRACK_SHARE * (self._in_time * halo).max()
+        # The misfit in time lies on both sides of a crack, and the steepening between them.
+        steepest = np.unravel_index(np.argmax(self._along * halo), cells.shape)
+        is_crack = self._along[steepest] > max(self._in_time[steepest], _CRACK_SHARE * values.max())
         outline = self._along * halo if is_crack else self._jump(halo)
         strengths = cells.nearby(values, cells.plate.spread_mm / 2)
         top = np.unravel_index(np.argmax(outline * strengths), cells.shape)

@@ -26,9 +26,7 @@ _PASSED_SHARE = 0.2
 _FAULTS = ["false_call", "passed_as_sound", "false_flaw"]
 
 
-def score_plate(
-    kind: str, number: int, seed: int, data: Stream = "test", model: Path | None = None
-) -> dict[str, Any]:
+def score_plate(kind: str, number: int, seed: int, data: Stream = "test") -> dict[str, Any]:
     """Draw, film, inspect and score one plate. One that is refused has no wrong verdict."""
     rng = stream(seed, data, list(KINDS).index(kind), number)
     scene = KINDS[kind](rng)
@@ -37,9 +35,7 @@ def score_plate(
     with tempfile.TemporaryDirectory() as folder:
         np.save(path := Path(folder) / "readings.npy", readings)
         try:
-            return row | score(
-                scene, inspect_plate([path], Setup.parse(keys, kind), None, model).findings
-            )
+            return row | score(scene, inspect_plate([path], Setup.parse(keys, kind)).findings)
         except InputError:
             return row | _nothing(scene)
 
