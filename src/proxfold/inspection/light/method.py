@@ -57,7 +57,7 @@ def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Su
         },
         absorption=Absorption(value, low, high),
         tables=tables,
-        models_open_ends=True,
+        checks_own_calls=True,
     )
 
 
