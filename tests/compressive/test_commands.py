@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from proxfold.base.errors import InputError
 from proxfold.compressive.measurements import FORMAT, Measurements, sense
@@ -23,7 +24,9 @@ def folder(tmp_path, monkeypatch, photograph):
 
 
 @pytest.mark.xdist_group("ampnet")
-def test_the_commands_equal_the_library_and_default_to_ampnet(proxfold, folder, photograph):
+def test_the_commands_equal_the_library_and_leave_a_photograph_to_ampnet(
+    proxfold, folder, photograph
+):
     options = ("--rate", 0.3, "--block", 32, "--noise", 0.01, "--seed", 4)
     assert proxfold("sense", "a.png", *options, "--out", "new/ö $1.bin").returncode == 0
     assert proxfold("recover", "new/ö $1.bin", "--out", "b.png").returncode == 0
@@ -104,10 +107,26 @@ def test_a_file_of_another_matrix_is_refused(folder):
         ("recover y.npy --out a.png --matrix m.npy --size 8", "--size must be"),
         ("recover y.npy --out a.png --matrix m.npy --size 9x8 --white 1", "needs (6, 5)"),
         ("recover y.npy --out b.png --matrix a.png --size 8x8 --white 1", "not a .npy"),
+        ("recover y.npy --out b.npy --matrix m.npy --patterns haar", "either the masks or"),
+        ("recover y.npy --out b.npy --patterns haar", "need the image's size"),
+        ("recover y.npy --out b.npy --patterns harr --size 8x8", "patterns must be one of"),
+        ("recover y.npy --out b.npy --patterns walsh --size 8x6", "powers of two"),
+        ("recover y.npy --out b.npy --patterns walsh --size 2048x2048", "1024 pixels a side"),
+        ("recover y.npy --out b.npy --patterns walsh --size 2x2", "there are 4 walsh patterns"),
+        ("recover y.npy --out b.npy --patterns walsh --size 4x4 --form pairs", "give 6"),
+        ("recover y.npy --out b.png --matrix m.npy --float", "floating point"),
+        ("recover y.npy --out m.npy --matrix m.npy --force", "is an input"),
+        ("recover y.npy --out b.npy --matrix nan.npy --size 5x1", "finite"),
+        ("recover a.npz --out mine.png", "--force"),
+        ("recover a.npz --out y.npy", "--force"),
+        ("sense a.png --rate 0.3 --out y.npy", "--force"),
+        ("sense a.png --rate 0.3 --out b.npz --write-masks m.npy", "--force"),
+        ("sense a.png --rate 0.3 --out b.npz --patterns haar --block 8", "give no block"),
         ("recover nan.npy --out a.png --matrix m.npy --size 8x8 --white 1", "finite"),
     ],
 )
 def test_bad_input_gets_one_line_and_loses_nothing(proxfold, folder, command, message):
+    Image.new("L", (4, 4)).save("mine.png")
     Path("cut.npz").write_bytes(Path("a.npz").read_bytes()[:-200])
     sense(np.ones((4, 4), np.uint16), 1, block=4).save("deep.npz")
     for name, values in {

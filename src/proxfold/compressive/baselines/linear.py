@@ -11,7 +11,8 @@ from proxfold.compressive.sensing.spectrum import cosine_transform, natural_spec
 
 _TINY = 1e-12
 _MOST_STEPS = 200
-_TOLERANCE = 1e-3
+_TOLERANCE = 1e-6
+"""Of what the next step may still gain, over what is minimised."""
 
 
 class LinearEstimator:
@@ -90,12 +91,17 @@ class LinearEstimator:
 
 
 class IterativeEstimator:
-    """The same estimate through fast transforms, by conjugate gradients on (ACAᵀ + R)u = y."""
+    """The same estimate through fast transforms, by conjugate gradients on all coefficients.
+
+    It minimises xᵀC⁻¹x + (y − Ax)ᵀR⁻¹(y − Ax), and holds those fixed that have no noise. Where the
+    coarsest are measured, that takes a tenth of the steps that solving for (ACAᵀ + R)⁻¹y would.
+    """
 
     def __init__(self, sensor: TransformSensor, spectrum: np.ndarray, ratio: float) -> None:
         self._sensor, self._spectrum = sensor, spectrum
         self._noise = ratio * sensor.noise_gains**2
         self._diagonal = sensor.basis.variances(spectrum)[sensor.indices] + self._noise
+        self._precisions = sensor.basis.variances(1 / spectrum)
 
     def whiten(self, values: np.ndarray) -> np.ndarray:
         """Scale y to equal variances. Such coefficients are nearly uncorrelated already."""
@@ -107,25 +113,34 @@ class IterativeEstimator:
 
     def solve(self, values: np.ndarray, used: int) -> tuple[np.ndarray, float]:
         """Return the estimate from the first so many rows, and the mean v."""
-        sensor, scaling = self._sensor, (np.arange(values.shape[1]) < used) / self._diagonal
-        blocks, residual = np.zeros((len(values), sensor.pixels)), values.astype(np.float64)
-        direction, power = scaling * residual, 0.0
-        size = first = np.vdot(residual, direction)
+        basis, measured, noise = self._sensor.basis, self._sensor.indices[:used], self._noise[:used]
+        weights, coefficients = np.zeros(basis.size), np.zeros((len(values), basis.size))
+        coefficients[:, measured] = values[:, :used] * (1 - noise / self._diagonal[:used])
+        weights[measured] = np.divide(1, noise, out=np.zeros(used), where=noise > 0)
+        scaling = 1 / (self._precisions + weights)
+        scaling[measured[noise == 0]] = 0
+        misfit = np.zeros_like(coefficients)
+        misfit[:, measured] = values[:, :used] - coefficients[:, measured]
+        residual = weights * misfit - (pull := self._times_precision(coefficients))
+        energy = np.vdot(coefficients, pull) + np.vdot(misfit, weights * misfit)
+        direction = scaling * residual
+        size = np.vdot(residual, direction)
         for _ in range(_MOST_STEPS):
-            if size <= _TOLERANCE**2 * first:
+            if size <= _TOLERANCE * abs(energy):
                 break
-            spectra = self._spectrum * cosine_transform(sensor.adjoint(direction), sensor.block)
-            move = cosine_transform(spectra, sensor.block, inverse=True)
-            change = sensor.forward(move) + self._noise * direction
+            change = self._times_precision(direction) + weights * direction
             step = size / np.vdot(direction, change)
-            blocks += step * move
+            coefficients += step * direction
             residual -= step * change
-            power += step * size
+            energy -= step * size
             size, previous = np.vdot(residual, scaling * residual), size
             direction = scaling * residual + size / previous * direction
-        # Without noise, the little that is left unexplained belongs to the image.
-        blocks += sensor.adjoint(residual * (scaling > 0) * (self._noise == 0))
-        return blocks.astype(np.float32), power / (len(values) * used)
+        return basis.synthesise(coefficients).astype(np.float32), abs(energy) / (len(values) * used)
+
+    def _times_precision(self, coefficients: np.ndarray) -> np.ndarray:
+        basis = self._sensor.basis
+        spectra = cosine_transform(basis.synthesise(coefficients), basis.shape) / self._spectrum
+        return basis.analyse(cosine_transform(spectra, basis.shape, inverse=True))
 
 
 @functools.lru_cache(maxsize=3)

@@ -16,6 +16,7 @@ from proxfold.compressive.sensing.spectrum import cosine_transform
 
 _RADIX = 32
 """Products with Hadamard matrices of this size beat butterflies, in NumPy."""
+_FACTOR = linalg.hadamard(_RADIX)
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Walsh(Basis):
         count, left = len(images), self.size
         while left > 1:
             radix = min(left, _RADIX)
-            factor = linalg.hadamard(radix, images.dtype) / math.sqrt(radix)
+            factor = _FACTOR[:radix, :radix].astype(images.dtype) / math.sqrt(radix)
             images, left = images.reshape(count, radix, -1).swapaxes(1, 2) @ factor, left // radix
         return images.reshape(count, -1)
 
