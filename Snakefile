@@ -18,6 +18,7 @@ EXPERIMENTS = [
     "photothermal",
     "covnet",
     "verdicts",
+    "light",
     "images",
     "recordings",
     "problems",

@@ -13,6 +13,7 @@ from proxfold.paper.covnet.config import CovnetConfig
 from proxfold.paper.figure_settings import FiguresConfig
 from proxfold.paper.gaussian.config import GaussianConfig
 from proxfold.paper.images.config import ImagesConfig
+from proxfold.paper.light.config import LightConfig
 from proxfold.paper.names import Name
 from proxfold.paper.photothermal.config import PhotothermalConfig
 from proxfold.paper.problems.config import Problem
@@ -38,6 +39,7 @@ class Config(Settings):
     photothermal: PhotothermalConfig
     covnet: CovnetConfig
     verdicts: VerdictsConfig
+    light: LightConfig
     images: ImagesConfig
     recordings: RecordingsConfig
     problems: dict[Name, Problem] = Field(default_factory=dict)

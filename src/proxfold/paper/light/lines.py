@@ -1,25 +1,24 @@
 """Scores the fit along a line, on the paper's specimen and on sound plates."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
 from proxfold.base.progress import Progress
-from proxfold.base.streams import Stream, stream
-from proxfold.paper.light.config import Frames, LightConfig
+from proxfold.base.streams import stream
+from proxfold.paper.covnet.trials import Frames
+from proxfold.paper.light.config import Study
 from proxfold.paper.light.scores import PlateScore, calls_or_none, pooled
-from proxfold.photothermal.known_light.calls import Calls
+from proxfold.photothermal.known_light.calls import Calls, Defect
 from proxfold.photothermal.known_light.illumination import Illumination
 from proxfold.photothermal.known_light.line import fit_line
 from proxfold.photothermal.known_light.simulation.camera import Camera
 from proxfold.photothermal.known_light.simulation.lamps import FINE, on_pixels, scanned_light
 from proxfold.photothermal.known_light.simulation.specimens import Scan, specimen_scan
-from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.simulation.scores import score_pattern
-from proxfold.photothermal.simulation.specimen import Specimen, coverage
+from proxfold.photothermal.simulation.specimen import coverage
 
 Kind = Literal["pairs", "solid", "levels", "sound"]
 _LEVEL_STRIPE_MM = 2.0
@@ -34,16 +33,12 @@ class _Result(NamedTuple):
     calls: Calls | None
 
 
-@dataclass(frozen=True)
 class LineStudy:
     """Films plates under light with the configured errors, and fits them."""
 
-    config: LightConfig
-    plate: Plate
-    specimen: Specimen
-    seed: int
-    frames: Frames = "all"
-    name: Stream = "test"
+    def __init__(self, study: Study, frames: Frames = "all") -> None:
+        self.config, self.plate, self.specimen = study.config, study.plate, study.specimen
+        self.frames, self._seed, self._stream = frames, study.seed, study.stream
 
     def resolution(self) -> pd.DataFrame:
         """Return a row for each gap, with a twin of each plate in which the pairs are solid."""
@@ -121,7 +116,7 @@ class LineStudy:
         times_s = specimen.times_s if self.frames == "all" else np.array([peak_s])
         camera = Camera(self.plate, grid[:1], times_s, peak_s, specimen.snr_db, errors.diffusivity)
         for index in range(count):
-            rng = stream(self.seed, self.name, get_args(Kind).index(kind), index)
+            rng = stream(self._seed, self._stream, get_args(Kind).index(kind), index)
             places = rng.permutation(len(self.config.gaps_mm))
             gaps = np.array(sorted(self.config.gaps_mm))[np.argsort(places)]
             starts = np.array(specimen.pair_starts_mm[: len(gaps)]) + rng.uniform(
@@ -166,11 +161,11 @@ def _pattern(result: _Result) -> np.ndarray:
     return result.calls.absorption.value[0] if result.calls else np.zeros(len(result.truth))
 
 
-def _within(defect: Any, places_mm: Any) -> Any:
+def _within(defect: Defect, places_mm: Any) -> Any:
     return (defect.left_mm <= places_mm) & (places_mm <= defect.right_mm)
 
 
-def _over(result: _Result, place_mm: float) -> list[Any]:
+def _over(result: _Result, place_mm: float) -> list[Defect]:
     return [d for d in (result.calls.defects if result.calls else ()) if _within(d, place_mm)]
 
 

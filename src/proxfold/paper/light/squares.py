@@ -1,7 +1,6 @@
 """Scores the map, on square plates under a projector's patterns."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,8 +8,8 @@ import pandas as pd
 from scipy import ndimage
 
 from proxfold.base.progress import Progress
-from proxfold.base.streams import Stream, stream
-from proxfold.paper.light.config import LightConfig
+from proxfold.base.streams import stream
+from proxfold.paper.light.config import Study
 from proxfold.paper.light.scores import PlateScore, calls_or_none, pooled
 from proxfold.photothermal.known_light.area import fit_area
 from proxfold.photothermal.known_light.area_modes import AreaMeasurement
@@ -19,8 +18,6 @@ from proxfold.photothermal.known_light.illumination import Illumination
 from proxfold.photothermal.known_light.simulation.camera import Camera
 from proxfold.photothermal.known_light.simulation.lamps import on_pixels, projected_light
 from proxfold.photothermal.known_light.simulation.specimens import BAR_MM, Disc, Pair
-from proxfold.photothermal.physics.plate import Plate
-from proxfold.photothermal.simulation.specimen import Specimen
 
 # A call finds a disc if its own centre lies this near, and it is at most that much larger.
 _NEAR_MM, _LARGER_MM = 0.3, 1.0
@@ -37,15 +34,12 @@ class Filmed(NamedTuple):
     light: Illumination
 
 
-@dataclass(frozen=True)
 class SquareStudy:
     """Films square plates with the specimen's frames and noise, and fits them."""
 
-    config: LightConfig
-    plate: Plate
-    specimen: Specimen
-    seed: int
-    name: Stream = "test"
+    def __init__(self, study: Study) -> None:
+        self.config, self.plate, self.specimen = study.config, study.plate, study.specimen
+        self._seed, self._stream = study.seed, study.stream
 
     def features(self) -> pd.DataFrame:
         """Return a row for each disc and each gap. A solid bar's ``share`` is of splits."""
@@ -86,7 +80,7 @@ class SquareStudy:
             plate, (square.pixels,) * 2, *times, self.specimen.snr_db, errors.diffusivity
         )
         for index in range(count):
-            rng = stream(self.seed, self.name, 4 + sound, index)
+            rng = stream(self._seed, self._stream, 4 + sound, index)
             discs, pairs = ([], []) if sound else square.features(pixel_mm, rng)
             truth = square.painted(discs, pairs, pixel_mm) / square.absorption[0]
             patterns = square.random_patterns(pixel_mm, rng)
