@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
+from proxfold.base.streams import stream
 from proxfold.paper import style
 from proxfold.paper.light.config import Study
 from proxfold.paper.light.squares import SquareStudy
@@ -23,6 +24,7 @@ def map_figure(study: Study) -> Figure:
     measurement, truth = plate.measurement, plate.truth
     solver = HeatSolver(measurement.plate, truth.shape, study.specimen.peak_time_s(study.plate))
     (thermogram,) = solver.film(on_pixels(plate.heat[0], 2))
+    thermogram += stream(study.seed, study.stream).normal(0, measurement.noise, truth.shape)
     summed = replace(
         measurement,
         modes=measurement.modes.sum(axis=0, keepdims=True),
@@ -33,9 +35,8 @@ def map_figure(study: Study) -> Figure:
         fit.absorption / usual_level(fit.absorption, fit.exposure)
         for fit in (fit_area(summed, even), fit_area(measurement, plate.light))
     )
-    figure, panels = style.new_figure(
-        "ab;cd", 0.85 * mpl.rcParams["figure.figsize"][0], sharex=True, sharey=True
-    )
+    height_in = 0.85 * mpl.rcParams["figure.figsize"][0]
+    figure, panels = style.new_figure("ab;cd", height_in, sharex=True, sharey=True)
     side_mm, scale = len(truth) * measurement.plate.pixel_mm, LogNorm(0.25, 8, clip=True)
     pictures = {
         "a": ("Truth", truth),

@@ -13,6 +13,8 @@ _NEARBY_SHARE, _BRIGHTEST_SHARE = 0.2, 0.05
 # Sound metal is the level that this share of the lit area has. Failing that, it is the level that
 # surrounds the others. Failing that, it is the level of a bare majority.
 _MOST, _AROUND, _MAJORITY = 0.75, 0.9, 0.6
+# Absorptions are of one level if they differ by less than the contrast, taken within these bounds.
+_ALIKE = (1.3, 2.0)
 # Chosen on validation plates, for 95% coverage. The fit's own spread leaves out that errors in the
 # light repeat from shot to shot, and that a strong edge disturbs its surroundings.
 _SPREAD_FACTOR, _RELATIVE, _RINGING, _EDGE = 2.0, 0.04, 0.015, 0.2
@@ -82,14 +84,13 @@ def sound_level(fit: Fit, contrast: float) -> float | None:
         if measured.shape[axis] > 1:
             first, last = np.quantile(np.nonzero(measured)[axis], [0.06, 0.94])
             outermost |= (places <= first) | (places >= last)
-    reach = np.log(min(contrast, 2)) / 2
+    reach = np.log(np.clip(contrast, *_ALIKE))
     for pixels, share in (
         (measured, _MOST),
         (measured & outermost, _AROUND),
         (measured, _MAJORITY),
     ):
-        level = np.median(logs[pixels])
-        level = np.median(logs[pixels][np.abs(logs[pixels] - level) <= reach].tolist() or level)
-        if np.mean(np.abs(logs[pixels] - level) <= max(reach, np.log(1.4))) >= share:
-            return float(np.exp(np.median(logs[measured & (np.abs(logs - level) <= reach)])))
+        alike = np.abs(logs - np.quantile(logs[pixels], 0.5, method="lower")) < 0.85 * reach
+        if alike[pixels].mean() >= share:
+            return float(np.exp(np.median(logs[measured & alike])))
     return None

@@ -8,14 +8,16 @@ from scipy import ndimage
 
 from proxfold.base.errors import InputError
 from proxfold.core.proximal_gradient import ProximalGradient
-from proxfold.core.total_variation import TotalVariation
 from proxfold.photothermal.known_light import errors, priors
 from proxfold.photothermal.known_light.area_modes import AreaMeasurement
 from proxfold.photothermal.known_light.fit import Fit, by_light, patch_size, usual_level
 from proxfold.photothermal.known_light.illumination import Illumination
 from proxfold.photothermal.known_light.lit_plate import Cosines, LitPlate
+from proxfold.photothermal.known_light.map_prior import MapPrior
 from proxfold.photothermal.known_light.projection import BLUR, Projection
 from proxfold.photothermal.known_light.rim import Rim
+
+MAX_SHOTS = 1000
 
 
 class _Stage(NamedTuple):
@@ -34,17 +36,16 @@ _STAGES = (
     _Stage(30, 25),
     *[_Stage(30, 25, refits_light=False)] * 2,
 )
-_VARIATION, _LEAST_VARIATION, _REWEIGHTED, _KNEE, _PULL = 0.7, 3e-3, 5.0, 0.2, 45.0
-_OFFSET, _SHIFT, _POWER, _PROBE = 0.3, 0.03, 0.05, 0.15
+# The priors' standard deviations: of all shots' offset, and of each one's shift and log power.
+_OFFSET, _SHIFT, _POWER = 0.3, 0.03, 0.05
 # The residual holds what the map has yet to explain, so a step on the light trusts it this many
-# times less, and moves nothing by more than so many of its prior's standard deviations.
+# times less, and moves nothing by more than so many of its prior's standard deviations. The prior's
+# curvature counts several times over, which damps what the data hardly fix.
 _CAUTION, _LONGEST_STEP, _DAMPING = 3.0, 3.0, 4.0
 # A pixel is measured if the rim leaves this share of the evidence on it.
 _LEAST_KEPT = 0.25
 # Assuming this much error in the light flattens the whitened gains, so that the solver is quick.
 _LEAST_ERROR = 0.02
-# However well the data fit, the map may have taken up errors of this share of the assumed ones.
-_LEAST_SCATTER = 0.4
 # Among the shared unknowns: the offset of all shots, the light's amounts, the errors of the gains.
 _SHIFTS, _AMOUNTS, _GAINS = slice(0, 2), slice(2, 2 + Projection.AMOUNTS), slice(-3, None)
 
@@ -56,21 +57,17 @@ def fit_area(measurement: AreaMeasurement, light: Illumination) -> Fit:
         raise InputError(
             f"the light needs the shape ({shots}, {rows}, {columns}), got {light.values.shape}"
         )
+    if shots > MAX_SHOTS:
+        raise InputError(
+            f"{shots} shots, and a map takes at most {MAX_SHOTS}; give fewer, or set `rows` to a "
+            "part of the plate that is the same all along the stripes"
+        )
     return _AreaFit(measurement.in_band(), light.normalised().values).run()
 
 
-class _Prior(TotalVariation):
-    """Total variation, and a pull towards the level of sound metal."""
-
-    level, pull = 1.0, np.zeros((), np.float32)
-
-    def prox(self, values: np.ndarray, step: float) -> np.ndarray:
-        """Apply the two proximal maps in turn, which is exact where the weights are even."""
-        values, limit = super().prox(values, step), step * self.pull
-        return values - np.clip(values - self.level, -limit, limit)
-
-
 class _AreaFit:
+    """The unknowns are the map, each shot's own shift and power, and what all shots share."""
+
     _absorption: np.ndarray
     _weights: np.ndarray
     _plate: LitPlate
@@ -118,8 +115,7 @@ class _AreaFit:
             if self._by
             else np.ones(coarse, np.float32)
         )
-        prior = _Prior(1.0, nonnegative=True, inner_steps=3)
-        self._prior, self._by = prior.prepared(self._absorption, 2), by
+        self._prior, self._by = MapPrior().prepared(self._absorption, 2), by
 
     @property
     def _shifts(self) -> np.ndarray:
@@ -148,10 +144,8 @@ class _AreaFit:
             flat = (residual / self._weights).reshape(len(residual), -1)
             self._error = errors.light_error(flat, nominal.ravel(), noise)
         weights = 1 / np.hypot(noise, max(self._error, _LEAST_ERROR) * nominal)
-        self._weights, rim = (
-            weights.astype(np.float32),
-            Rim(self._measurement, weights, self._nominal),
-        )
+        self._weights = weights.astype(np.float32)
+        rim = Rim(self._measurement, weights, self._nominal)
         passed = (weights * gains).astype(np.float32)
         self._plate = LitPlate(self._light, self._cosines, passed, rim, self._mixing)
         self._target = self._plate.mixed(self._weights * self._data)
@@ -163,28 +157,13 @@ class _AreaFit:
             self._absorption *= np.linalg.norm(self._target) / np.linalg.norm(model)
 
     def _step_absorption(self, stage: _Stage) -> None:
-        """Weigh total variation so that the residual alone could not raise a small square."""
         level, length = usual_level(self._absorption, self._exposure), self._length / self._by
-        relative, side = self._absorption / level, max(int(_PROBE * length), 1)
-        probe = np.zeros_like(relative)
-        brightest = ndimage.uniform_filter(self._exposure, 2 * int(length) + 1, mode="constant")
-        row, column = np.unravel_index(brightest.argmax(), probe.shape)
-        probe[row : row + side, column : column + side] = 1
-        norm = float(np.linalg.norm(self._plate.forward(probe)))
-        weight = (
-            max(_VARIATION * max(self._scatter, _LEAST_SCATTER), _LEAST_VARIATION * level * norm)
-            * norm
-            / side
-            / 4
-        )
-        self._prior.weight, self._prior.level = np.full_like(relative, weight), level
-        self._prior.pull = np.zeros((), np.float32)
+        relative = self._absorption / level
+        if stage.pixels == _STAGES[-1].pixels:
+            relative = priors.with_deeper_gaps(relative, length)
+        self._prior.weigh(self._plate, self._exposure, length, self._scatter, level)
         if stage.reweighted:
-            if stage.pixels == _STAGES[-1].pixels:
-                relative = priors.with_deeper_gaps(relative, length)
-            jumps = ndimage.gaussian_filter(priors.jumps(relative), 1.6)
-            self._prior.weight *= _REWEIGHTED / (1 + jumps / _KNEE)
-            self._prior.pull = weight * _PULL / length / (1 + 2 * np.abs(relative - 1))
+            self._prior.reweigh(relative, length)
         solver = ProximalGradient(self._plate, self._target, self._prior, level * relative)
         self._absorption = solver.advance(stage.steps)
 
@@ -228,32 +207,16 @@ class _AreaFit:
         self._absorption = absorption * float(np.clip(1 + step[-1], 0.5, 2))
 
     def _result(self) -> Fit:
-        plate, by, shape = self._plate, self._by, self._measurement.shape
+        by, shape, passed = self._by, self._measurement.shape, self._plate.gains
         patch = (
-            patch_size(self._nominal, 1, plate.gains[:, 0], shape[0]),
-            patch_size(self._nominal, 2, plate.gains[0], shape[1]),
+            patch_size(self._nominal, 1, passed[:, 0], shape[0]),
+            patch_size(self._nominal, 2, passed[0], shape[1]),
         )
-        sides = [max(side // by, 1) for side in patch]
-        mixed = np.tensordot(self._mixing, self._light, 1)
-        information = sum(ndimage.uniform_filter(shot, sides) ** 2 for shot in mixed)
-        down, across = (
-            side * np.sinc(side * np.arange(modes) / (2 * pixels)) / np.sqrt(pixels)
-            for side, modes, pixels in zip(patch, plate.gains.shape, shape, strict=True)
-        )
-        information *= np.sum((plate.gains * np.outer(down, across)) ** 2) / self._scatter**2
-        spread = _resampled(1 / np.sqrt(np.maximum(information, 1e-30)), 1 / by, shape)
-        kept = plate.rim.kept_share()
-        spread = np.where(kept > _LEAST_KEPT, spread / np.sqrt(kept + 1e-9), np.inf)
-        seen = plate.rim.forward(self._weights * self._data)
-        model = plate.rim.forward(plate.modes(self._light, self._absorption) * plate.gains)
-        data, residual = ((x / self._weights).reshape(len(x), -1) for x in (seen, seen - model))
-        gains = self._measurement.gains
-        numbers = np.pi * self._length * np.hypot(*(np.indices(gains.shape).T / shape).T)
-        misfits = errors.misfits(data, residual, gains.ravel(), numbers.ravel(), self._noise)
+        misfits = self._misfits()
         pixel_mm, blur = self._measurement.plate.pixel_mm, max(self._shared[_AMOUNTS.start], 0)
         return Fit(
             absorption=_resampled(self._absorption, 1 / by, shape),
-            spread=spread,
+            spread=self._spread(patch),
             exposure=_resampled(np.linalg.norm(self._light, axis=0), 1 / by, shape),
             patch=patch,
             shifts_mm=pixel_mm * self._shifts,
@@ -262,6 +225,32 @@ class _AreaFit:
             local_misfit=np.broadcast_to(by_light(misfits, self._nominal), shape),
             blur_mm=float(pixel_mm * BLUR * self._feature * np.sqrt(blur)),
         )
+
+    def _spread(self, patch: tuple[int, int]) -> np.ndarray:
+        """Return the standard deviation of a patch's absorption, from its effect on the data."""
+        plate, by, shape = self._plate, self._by, self._measurement.shape
+        sides, mixed = (
+            [max(side // by, 1) for side in patch],
+            np.tensordot(self._mixing, self._light, 1),
+        )
+        light = sum(ndimage.uniform_filter(shot, sides) ** 2 for shot in mixed)
+        down, across = (
+            side * np.sinc(side * np.arange(modes) / (2 * pixels)) / np.sqrt(pixels)
+            for side, modes, pixels in zip(patch, plate.gains.shape, shape, strict=True)
+        )
+        information = light * np.sum((plate.gains * np.outer(down, across)) ** 2) / self._scatter**2
+        spread = _resampled(1 / np.sqrt(np.maximum(information, 1e-30)), 1 / by, shape)
+        kept = plate.rim.kept_share()
+        return np.where(kept > _LEAST_KEPT, spread / np.sqrt(kept + 1e-9), np.inf)
+
+    def _misfits(self) -> np.ndarray:
+        plate, gains = self._plate, self._measurement.gains
+        seen = plate.rim.forward(self._weights * self._data)
+        model = plate.rim.forward(plate.modes(self._light, self._absorption) * plate.gains)
+        data, residual = ((x / self._weights).reshape(len(x), -1) for x in (seen, seen - model))
+        orders = np.indices(gains.shape).reshape(2, -1).T
+        numbers = np.pi * self._length * np.linalg.norm(orders / self._measurement.shape, axis=1)
+        return errors.misfits(data, residual, gains.ravel(), numbers, self._noise)
 
 
 def _mixing(light: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import ndimage, special
 
 from proxfold.base.errors import ProxfoldError
@@ -102,16 +103,27 @@ def call_defects(
             "set-up's light does not fit the recording. Check its width and its profile."
         )
     limit = max(_LOCAL_MISFIT, _STANDS_OUT * np.quantile(fit.misfits, 0.75))
-    unexplained = ndimage.maximum_filter(
-        (fit.local_misfit > limit) | flawed, np.multiply(fit.patch, 2) + 1
-    )
-    value, (low, high), patch = absorption.value, absorption.interval, absorption.fit.patch
+    unexplained = _widened((fit.local_misfit > limit) | flawed, fit.patch)
+    defects, called = _defects(absorption, contrast, unexplained, pixel_mm)
+    (low, high), value = absorption.interval, absorption.value
+    possible = (high >= contrast) | (low <= 1 / contrast)
+    # Beside a defect the intervals only repeat the doubt about its edge, which its row states.
+    possible &= ~_widened(called, np.add(absorption.edge, 2))
+    possible |= (value >= contrast) | (value <= 1 / contrast)
+    return Calls(absorption, defects, unexplained, possible & ~_widened(called, absorption.edge))
+
+
+def _defects(
+    absorption: AbsorptionMap, contrast: float, unexplained: np.ndarray, pixel_mm: float
+) -> tuple[tuple[Defect, ...], np.ndarray]:
+    """Return the defects from left to right, and the flags of their pixels."""
+    value, patch = absorption.value, absorption.fit.patch
     measured = absorption.lit & np.isfinite(absorption.error)
     logs = np.log(np.maximum(value, 1e-3))
-    ordinary = np.abs(logs[measured & (np.abs(logs) < np.log(contrast))])
+    ordinary = np.abs(logs[measured & (np.abs(logs) < np.log(min(contrast, 1.5)))])
     unevenness = np.quantile(ordinary, 0.8) / special.ndtri(0.9) if ordinary.size else 0
     unusual = np.minimum(np.abs(logs), np.abs(value - 1)) >= _UNUSUAL * unevenness
-    strongest = ndimage.maximum_filter(np.abs(value - 1), np.multiply(patch, 2) + 1)
+    strongest = _widened(np.abs(value - 1), patch)
     defects, called = [], np.zeros(value.shape, bool)
     for sign in (1, -1):
         away = sign * (value - 1)
@@ -131,13 +143,12 @@ def call_defects(
                 score = scores[box][seen].max()
                 defects.append(_defect(absorption, measured, box, seen, level, score, pixel_mm))
                 called[box] |= own
-    # The intervals of a defect's edges answer for the pixels beside it.
-    fringe, beside = (
-        ndimage.maximum_filter(called, np.multiply(absorption.edge, 2) + more) for more in (1, 5)
-    )
-    possible = (high >= contrast) | (low <= 1 / contrast)
-    possible &= ~beside | (np.abs(logs) >= np.log(contrast))
-    return Calls(absorption, tuple(sorted(defects)), unexplained, possible & ~fringe)
+    return tuple(sorted(defects)), called
+
+
+def _widened(values: np.ndarray, pixels: ArrayLike) -> np.ndarray:
+    """Return the largest value within so many pixels, down and across."""
+    return ndimage.maximum_filter(values, np.multiply(pixels, 2) + 1)
 
 
 def _require_fitting_light(misfits: np.ndarray, numbers: np.ndarray, has_flaws: bool) -> None:
@@ -158,7 +169,7 @@ def _require_fitting_light(misfits: np.ndarray, numbers: np.ndarray, has_flaws: 
 def _follows_the_light(absorption: AbsorptionMap) -> bool:
     """Tell whether the exposure explains most of the map, as it does if its shape is wrong."""
     fit, lit = absorption.fit, absorption.lit
-    nearby = ndimage.maximum_filter(fit.exposure, np.multiply(fit.patch, 4) + 1)
+    nearby = _widened(fit.exposure, np.multiply(fit.patch, 2))
     away = np.minimum(absorption.value[lit], 3) - 1
     powers = np.vander(fit.exposure[lit] / nearby[lit], 5)
     explained = (powers @ np.linalg.lstsq(powers, away)[0]).std()

@@ -9,7 +9,7 @@ from proxfold.photothermal.known_light.illumination import Illumination
 # line's place as a share of its width.
 _SHAPE, _POWER, _PLACE = 0.1, 0.05, 0.03
 _KNOTS = 6
-_MAX_LINES = 32
+_MAX_LINES, _MOST_SHOTS = 32, 200
 _DARK = 1e-4
 
 
@@ -98,6 +98,7 @@ def strips_of(light: Illumination, reach: int, feature: float) -> list[Strip]:
     while waiting.size:
         first = int(firsts[waiting].min())
         fits = stops[waiting] <= first + widest
+        fits &= np.cumsum(fits) <= _MOST_SHOTS
         span = slice(first, int(stops[waiting[fits]].max()))
         strips.append(Strip(light, waiting[fits], span, feature))
         waiting = waiting[~fits]
