@@ -65,7 +65,8 @@ def test_each_window_predicts_the_numerical_solver_with_the_heat_from_beside_it(
     windows = list(
         windows_of(Measurement.of_video(video, PLATE, TIMES_S), filmed.start, 1500, None)
     )
-    assert [window.core.start for window in windows] == [filmed.start, windows[0].core.stop]
+    assert len(windows) > 2
+    assert np.r_[*(window.core for window in windows)].tolist() == list(range(1500))[filmed]
     for window in windows:
         model = heat[:, window.source] @ window.modes.T * window.gains
         model *= np.vdot(model, window.data) / np.vdot(model, model)
@@ -132,10 +133,18 @@ def test_windows_agree_on_the_level_and_call_a_stripe_on_their_border():
         offsets_mm=1.2 * np.arange(3, 163),
         lit=rng.random((36, 160)) < 0.4,
     )
-    stripes = [(20, 22, 3), (65.6, 67.6, 3), (150, 152, 0.3)]
+    stripes = [(20, 22, 3), (59, 61, 3), (99, 101, 3), (150, 152, 0.3)]
     assert_calls(
         spans(fitted(scan, plate=plate, columns=1000, stripes=stripes)[0], 0.2), stripes, 0.2
     )
+
+
+def test_one_flash_shows_a_wide_stripe():
+    flash = ARRAY._replace(
+        positions_mm=np.array([20]), offsets_mm=np.zeros(1), lit=np.ones((1, 1)), width_mm=60
+    )
+    found = spans(fitted(flash, stripes=[(15, 20, 4)], times_s=TIMES_S, ripple=0)[0])
+    assert_calls(found, [(15, 20, 4)], 0.3)
 
 
 def test_very_fine_pixels_give_the_same_calls():

@@ -53,13 +53,18 @@ def fit_line(
             shares.append(light.values[:, 0, window.core].sum(axis=1) + 1e-9)
     # A shot's shift and power count most in the windows that it lights most.
     by_shot = np.array(shares) / np.sum(shares, axis=0)
+    shifts_mm = np.einsum("ws,wsa->sa", by_shot, [fit.shifts_mm for fit in fits])
+    patch = by * max(fit.patch[1] for fit in fits)
+    # A shift brings light that nobody has described onto the plate's outermost columns.
+    rim = patch // 2 + int(np.abs(shifts_mm).max() / plate.pixel_mm) + 1
+    maps[1, :, :rim] = maps[1, :, -rim:] = np.inf
     absorption, spread, exposure, local_misfit = maps[..., filmed]
     return Fit(
         absorption=absorption,
         spread=spread,
         exposure=exposure,
-        patch=(1, by * max(fit.patch[1] for fit in fits)),
-        shifts_mm=np.einsum("ws,wsa->sa", by_shot, [fit.shifts_mm for fit in fits]),
+        patch=(1, patch),
+        shifts_mm=shifts_mm,
         powers=(by_shot * [fit.powers for fit in fits]).sum(axis=0),
         misfits=(by_shot * [fit.misfits for fit in fits]).sum(axis=0),
         local_misfit=local_misfit,

@@ -17,6 +17,8 @@ _FIRST_NOISE, _COOLING = 0.1, 0.3
 _OFFSET = 0.3
 # An error in the light repeats from shot to shot, and so counts for this much more than noise.
 _REPEATED = 2.5
+# Without this limit, a fit to few shots would put every defect down to errors in the light.
+_MOST_ERROR, _FEW_SHOTS = 0.04, 20
 # No shared unknown moves by more of its prior's standard deviations in one step.
 _LONGEST_STEP = 5.0
 # The prior on each shot's shift and log power follows the shots themselves, within these bounds.
@@ -89,6 +91,7 @@ class WindowFit:
         gains, lit = self._window.gains, self._lit
         noise = max(self._noise, _FIRST_NOISE * _COOLING**number)
         error = errors.light_error(self._residual[lit] * self._trust[lit, None], gains, noise)
+        error = min(error, max(_MOST_ERROR, _COOLING**number) * min(len(lit) / _FEW_SHOTS, 1))
         self._weights = 1 / np.hypot(noise, _REPEATED * error * gains)
         if number > 2:
             self._trust[lit] = errors.shot_weights(

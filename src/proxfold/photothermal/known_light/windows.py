@@ -11,8 +11,10 @@ from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.heat import wave_gains
 
 # In lengths of the heat's spread: from how far heat reaches a window, how far its core lies from
-# its ends, and the widest window. The finest mode in use has 24 radians to that length.
-_REACH, _GUARD, _WIDEST, _FINEST = 7, 3, 30, 24
+# its ends, the core's width, and the widest line that is not cut at all.
+_REACH, _GUARD, _CORE, _WHOLE = 7, 2, 15, 32
+# The finest mode in use has this many radians to that length.
+_FINEST = 24
 _NARROWEST_CORE = 256
 
 
@@ -51,7 +53,8 @@ def windows_of(
     reach, guard = int(_REACH * length), int(_GUARD * length)
     band = min(measurement.band, int(_FINEST * count / (np.pi * length)) + 2)
     lines = fft.idct(measurement.modes, norm="ortho")
-    pieces = int(np.ceil(count / max(_WIDEST * length, _NARROWEST_CORE)))
+    widest = count if count <= _WHOLE * length else max(_CORE * length, _NARROWEST_CORE)
+    pieces = int(np.ceil(count / widest))
     for start, stop in itertools.pairwise(first + count * np.arange(pieces + 1) // pieces):
         core = slice(int(start), int(stop))
         window = _widened(core, guard, filmed)
