@@ -12,9 +12,9 @@ def test_resolution_has_a_row_for_each_method_frames_and_gap(results):
     table = pd.read_csv(results / "tables" / "resolution.csv")
     shares = ["resolved_share", "false_split_share", "false_calls_per_plate"]
     assert list(table.columns[:6]) == ["method", "frames", "gap_mm", *shares]
-    assert table["method"].tolist() == ["bista", "nonneg_fista", "covnet"]
+    assert table["method"].tolist() == ["bista", "nonneg_fista", "covnet", "known_light"]
     assert table["threshold"][:2].isin([0.3, 1]).all()
-    assert table["resolved_share"].iloc[-1] == 1
+    assert table["resolved_share"][2:].tolist() == [1, 1]
 
 
 def test_decay_varies_the_noise_and_the_diffusivity_in_turn(results):

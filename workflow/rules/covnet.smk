@@ -169,6 +169,7 @@ rule tabulate_resolution:
         parts=lambda w: [
             *expand("results/{run}/covnet/rivals/{frames}/resolution.csv", run=w.run, frames=config_of(w).covnet.frames),
             f"results/{w.run}/covnet/plates/scores",
+            *expand("results/{run}/light/{frames}/resolution.csv", run=w.run, frames=config_of(w).covnet.frames),
         ],
     output:
         table=table("resolution"),

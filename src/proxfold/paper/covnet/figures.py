@@ -10,6 +10,7 @@ from proxfold.paper.nmse_plot import look
 _FRAMES = {"peak": "Peak frame", "all": "All frames"}
 _LOOKS: dict[str, dict[str, object]] = {
     "covnet": {"label": "Covariance network", "color": "black"},
+    "known_light": {"label": "Known light", "color": style.PURPLE},
     "bista": look("bista_tuned"),
 }
 _SHARES = {"resolved_share": "Pairs resolved", "false_split_share": "Solid stripes split"}
@@ -29,7 +30,7 @@ def resolution_figure(table: pd.DataFrame) -> Figure:
         for index, (method, curve) in enumerate(results.groupby("method", sort=False)):
             line = _LOOKS.get(str(method)) or look(str(method))
             for axes, column in zip(shares, _SHARES, strict=True):
-                axes.plot(curve["gap_mm"], curve[column], marker="osD^v"[index % 5], ms=3, **line)
+                axes.plot(curve["gap_mm"], curve[column], marker="osD^v*"[index % 6], ms=3, **line)
             bars = calls.bar(index, curve["false_calls_per_plate"].mean(), color=line["color"])
             calls.bar_label(bars, fmt="%.2f")
         for axes, name, goal in zip(shares, _SHARES.values(), (0.9, 0.05), strict=True):
@@ -41,7 +42,7 @@ def resolution_figure(table: pd.DataFrame) -> Figure:
         for letter in letters:
             panels[letter].set_title(f"({letter}) {_FRAMES[str(frames)]}")
     figure.legend(
-        *panels["a"].get_legend_handles_labels(), loc="outside upper center", ncols=style.columns(5)
+        *panels["a"].get_legend_handles_labels(), loc="outside upper center", ncols=style.columns(3)
     )
     return figure
 
