@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
+from proxfold.inspection.areas import covered
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.examining import bands_differ
 from proxfold.inspection.filtering import MatchedFilter
 from proxfold.inspection.light.measuring import measure_area
 from proxfold.inspection.setup import Setup
-from proxfold.inspection.surface import Absorption, Reason, Surface
+from proxfold.inspection.surface import AREA, Absorption, Reason, Surface
 from proxfold.photothermal.known_light.area import fit_area
 from proxfold.photothermal.known_light.calls import Defect, NoCallsError, call_defects
 from proxfold.photothermal.known_light.fit import Fit
@@ -16,9 +17,9 @@ from proxfold.photothermal.known_light.illumination import Illumination
 from proxfold.photothermal.known_light.line import fit_line
 
 KNOWN_LIGHT = "known_light"
-# In lengths of the heat's spread: an image of less height is a line, and so far beyond a cut the
-# plate is taken to go on.
-_LEAST_HEIGHT, _BEYOND = 0.5, 4
+# In lengths of the heat's spread: an image of less height is a line, so far beyond a cut the plate
+# is taken to go on, and so far from a flaw nothing is called.
+_LEAST_HEIGHT, _BEYOND, _FLAW_REACH = 0.5, 4, 0.6
 # Bands of rows that differ by this share of their heat may hide a spot.
 _ROW_CONTRAST = 0.005
 
@@ -34,7 +35,7 @@ def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Su
     numbers = evidence.rereading.numbers
     fit = _fit(evidence, setup, light[numbers, :, :])
     tables = _tables(fit, numbers, setup)
-    flawed = evidence.doubts.get(Reason.COOLING, np.zeros((1, 1), bool))
+    flawed = _near_flaws(evidence)
     flawed = flawed if len(fit.absorption) > 1 else np.any(flawed, axis=0, keepdims=True)
     try:
         calls = call_defects(fit, setup.contrast, setup.pixel_mm, numbers, flawed)
@@ -59,6 +60,15 @@ def find_with_light(evidence: Evidence, setup: Setup, light: Illumination) -> Su
         tables=tables,
         checks_own_calls=True,
     )
+
+
+def _near_flaws(evidence: Evidence) -> np.ndarray:
+    """Flag the pixels whose absorption a flaw inside the plate may feign."""
+    if not evidence.cooling or not evidence.measurement:
+        return np.zeros(evidence.picture.shape, bool)
+    plate = evidence.measurement.plate
+    widened = evidence.cooling.flaws[AREA] + _FLAW_REACH * plate.spread_mm * np.array([-1, 1] * 2)
+    return covered(widened, evidence.picture.shape, plate.pixel_mm)
 
 
 def _fit(evidence: Evidence, setup: Setup, light: Illumination) -> Fit:

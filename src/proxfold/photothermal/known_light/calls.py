@@ -19,6 +19,7 @@ _LEAST_AREA = 0.05
 # The light is wrong if the median shot misses by the first share of its heat, or if any misses by
 # the second and stands out. A place is not explained if its shots miss by the third and stand out.
 _USUAL_MISFIT, _SHOT_MISFIT, _LOCAL_MISFIT, _STANDS_OUT = 0.15, 0.2, 0.04, 5.0
+_BEYOND_MISFIT = 20
 # So much of the map's variation, in units of sound metal, may go with the exposure by chance.
 _FOLLOWS = 0.08
 _MOST_DOUBT, _NAMED_SHOTS = 4, 8
@@ -84,7 +85,7 @@ def call_defects(
         contrast: A defect absorbs at least this many times more, or less, than sound metal.
         pixel_mm: On the plate.
         numbers: By which a message names the shots.
-        flawed: The pixels over flaws inside the plate, where the heat model does not hold.
+        flawed: The pixels over and just beside flaws inside the plate, where the heat model does not hold.
 
     Raises:
         NoCallsError: If the light does not fit the data, or no level stands out as sound metal.
@@ -104,7 +105,10 @@ def call_defects(
         )
     limit = max(_LOCAL_MISFIT, _STANDS_OUT * np.quantile(fit.misfits, 0.75))
     unexplained = _widened((fit.local_misfit > limit) | flawed, fit.patch)
-    defects, called = _defects(absorption, contrast, unexplained, pixel_mm)
+    # Where the model misses a little, a defect that is far stronger than that is still one.
+    plain = np.abs(np.log(np.maximum(absorption.value, 1e-3))) > _BEYOND_MISFIT * fit.local_misfit
+    trusted = ~unexplained | plain & ~np.asarray(flawed)
+    defects, called = _defects(absorption, contrast, trusted, pixel_mm)
     (low, high), value = absorption.interval, absorption.value
     possible = (high >= contrast) | (low <= 1 / contrast)
     # Beside a defect the intervals only repeat the doubt about its edge, which its row states.
@@ -114,7 +118,7 @@ def call_defects(
 
 
 def _defects(
-    absorption: AbsorptionMap, contrast: float, unexplained: np.ndarray, pixel_mm: float
+    absorption: AbsorptionMap, contrast: float, trusted: np.ndarray, pixel_mm: float
 ) -> tuple[tuple[Defect, ...], np.ndarray]:
     """Return the defects from left to right, and the flags of their pixels."""
     value, patch = absorption.value, absorption.fit.patch
@@ -129,7 +133,7 @@ def _defects(
         away = sign * (value - 1)
         scores = ndimage.uniform_filter(away, patch) / absorption.error
         certain = (scores >= _SIGNIFICANT) & unusual & (sign * logs >= np.log(contrast))
-        certain &= measured & ~unexplained
+        certain &= measured & trusted
         # An edge lies at half the height of its defect, and a dip to there parts two defects.
         inside = away >= ndimage.maximum_filter(away, np.bitwise_or(patch, 1)) / 2
         labels, _ = ndimage.label(inside & (sign * logs >= np.log(contrast) / 2))
