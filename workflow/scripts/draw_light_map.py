@@ -9,7 +9,9 @@ from proxfold.paper.style import save_figure, use_style
 
 def main(job: Job, study: Study, style: Style) -> None:
     use_style(style)
-    note = f"Simulated plate under {study.config.square.patterns} projected patterns."
+    square = study.config.square
+    side_mm = square.pixels * study.config.square_pixel_mm
+    note = f"Simulated plate of {side_mm:g} × {side_mm:g} mm under {square.patterns} patterns."
     save_figure(map_figure(study), job.output.figure, style, note)
 
 

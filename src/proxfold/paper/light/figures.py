@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import matplotlib as mpl
 import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
@@ -24,7 +23,8 @@ def map_figure(study: Study) -> Figure:
     measurement, truth = plate.measurement, plate.truth
     solver = HeatSolver(measurement.plate, truth.shape, study.specimen.peak_time_s(study.plate))
     (thermogram,) = solver.film(on_pixels(plate.heat[0], 2))
-    thermogram += stream(study.seed, study.stream).normal(0, measurement.noise, truth.shape)
+    noise = np.sqrt(np.mean(thermogram**2)) * 10 ** (-study.specimen.snr_db / 20)
+    thermogram += stream(study.seed, study.stream).normal(0, noise, truth.shape)
     summed = replace(
         measurement,
         modes=measurement.modes.sum(axis=0, keepdims=True),
@@ -35,23 +35,20 @@ def map_figure(study: Study) -> Figure:
         fit.absorption / usual_level(fit.absorption, fit.exposure)
         for fit in (fit_area(summed, even), fit_area(measurement, plate.light))
     )
-    height_in = 0.85 * mpl.rcParams["figure.figsize"][0]
-    figure, panels = style.new_figure("ab;cd", height_in, sharex=True, sharey=True)
-    side_mm, scale = len(truth) * measurement.plate.pixel_mm, LogNorm(0.25, 8, clip=True)
+    figure, panels = style.new_figure("ab;cd", 8, restack=False)
     pictures = {
         "a": ("Truth", truth),
-        "b": ("One thermogram", thermogram / thermogram.max()),
+        "b": ("One thermogram", thermogram),
         "c": ("Blind", blind),
         "d": ("Known light", known),
     }
     for letter, (title, values) in pictures.items():
-        look = {"cmap": "inferno"} if letter == "b" else {"norm": scale}
-        image = panels[letter].imshow(values, extent=(0, side_mm, side_mm, 0), **look)
-        panels[letter].set(title=f"({letter}) {title}", xlabel="x (mm)", ylabel="y (mm)")
-        panels[letter].label_outer()
-        if letter == "b":
-            figure.colorbar(image, shrink=0.9, label="Rise over the largest")
-    bar = figure.colorbar(image, shrink=0.9, label="Absorption, sound metal = 1", format="%g")
-    bar.set_ticks([0.25, 0.5, 1, 2, 4, 8])
+        look = {"cmap": "inferno"} if letter == "b" else {"norm": LogNorm(0.25, 8, clip=True)}
+        image = panels[letter].imshow(values, **look)
+        panels[letter].set_title(f"({letter}) {title}")
+        panels[letter].set_axis_off()
+    bar = figure.colorbar(image, ax=list(panels.values()), location="bottom", shrink=0.8, aspect=40)
+    bar.set_ticks([0.25, 0.5, 1, 2, 4, 8], labels=["¼", "½", "1", "2", "4", "8"])
+    bar.set_label("Absorption, sound metal = 1")
     bar.minorticks_off()
     return figure
