@@ -147,6 +147,11 @@ def test_one_flash_shows_a_wide_stripe():
     assert_calls(found, [(15, 20, 4)], 0.3)
 
 
+def test_a_dark_stripe_under_an_even_scan_is_not_taken_for_the_lights_own_pattern():
+    stripes, exact = [(14, 16, 0.5)], {"shot_power": 0, "jitter_mm": 0, "ripple": 0, "width": 0}
+    assert_calls(spans(fitted(single_line(0.4, 0.8), stripes=stripes, **exact)[0]), stripes)
+
+
 def test_very_fine_pixels_give_the_same_calls():
     assert_calls(spans(fitted(plate=PLATE.changed({"pixel_mm": 0.025}), columns=1600)[0], 0.025))
 

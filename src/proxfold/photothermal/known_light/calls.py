@@ -21,7 +21,7 @@ _LEAST_AREA = 0.05
 _USUAL_MISFIT, _SHOT_MISFIT, _LOCAL_MISFIT, _STANDS_OUT = 0.15, 0.2, 0.04, 5.0
 _BEYOND_MISFIT = 20
 # So much of the map's variation, in units of sound metal, may go with the exposure by chance.
-_FOLLOWS = 0.08
+_FOLLOWS, _CLASSES = 0.08, 7
 _MOST_DOUBT, _NAMED_SHOTS = 4, 8
 
 
@@ -85,7 +85,7 @@ def call_defects(
         contrast: A defect absorbs at least this many times more, or less, than sound metal.
         pixel_mm: On the plate.
         numbers: By which a message names the shots.
-        flawed: The pixels over and just beside flaws inside the plate, where the heat model does not hold.
+        flawed: The pixels over and just beside flaws inside the plate.
 
     Raises:
         NoCallsError: If the light does not fit the data, or no level stands out as sound metal.
@@ -175,8 +175,10 @@ def _follows_the_light(absorption: AbsorptionMap) -> bool:
     fit, lit = absorption.fit, absorption.lit
     nearby = _widened(fit.exposure, np.multiply(fit.patch, 2))
     away = np.minimum(absorption.value[lit], 3) - 1
-    powers = np.vander(fit.exposure[lit] / nearby[lit], 5)
-    explained = (powers @ np.linalg.lstsq(powers, away)[0]).std()
+    # Coarse classes, since the fitted powers make the exposure follow any defect a little.
+    classes = np.minimum(_CLASSES * fit.exposure[lit] / nearby[lit], _CLASSES - 1).astype(int)
+    means = np.bincount(classes, away) / np.maximum(np.bincount(classes), 1)
+    explained = means[classes].std()
     return bool(explained > max(_FOLLOWS, away.std() / 2))
 
 
