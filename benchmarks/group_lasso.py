@@ -1,34 +1,37 @@
-"""Time to the same group-lasso objective, against skglm and scikit-learn.
+"""Time to the same objective of the group lasso or the lasso, against skglm and scikit-learn.
 
 For each set of data and each accuracy, every solver gets its fastest set-up and the least effort
-that suffices. Only then are they timed.
+that suffices. Only then are they timed. Give the names of problems to run only those.
 """
 
+import sys
 import time
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from benchmarks.cases import BISTA, CONFIG, GAUSSIAN, STRUCTURED
 from benchmarks.group_lasso_peers import (
+    COUNTS,
     TOLERANCES,
     Ladders,
     Run,
     skglm_groups,
+    skglm_lasso,
     skglm_tasks,
+    sklearn_lasso,
     sklearn_tasks,
 )
 from benchmarks.timing import side_by_side
 from proxfold.base.streams import stream
-from proxfold.core.classical import Classical
 from proxfold.core.cosine import cosine_basis
 from proxfold.core.operators import Blur, Dense, Operator
-from proxfold.core.optimum import Minimiser
-from proxfold.core.solver import Solver
+from proxfold.core.optimum import minimise
+from proxfold.core.penalties import L1, Group, Penalty
 from proxfold.photothermal.problem import Sampler
 from proxfold.photothermal.rotation import rotate
 
@@ -47,6 +50,7 @@ class Case(NamedTuple):
     thresholds: tuple[float, ...]
     accuracies: tuple[float, ...]
     peers: Mapping[str, Callable[[np.ndarray, np.ndarray, float], Ladders]]
+    penalty: Callable[[float], Penalty] = Group
 
 
 class Attempt(NamedTuple):
@@ -87,6 +91,16 @@ def structured() -> Case:
     )
 
 
+def lasso(name: str, shape: tuple[int, int], share: float, thresholds: tuple[float, ...]) -> Case:
+    """Return sparse signals under a Gaussian matrix, at 40 dB."""
+    rng = np.random.default_rng(0)
+    matrix = rng.standard_normal(shape, np.float32) / shape[0] ** 0.5
+    clean = (rng.normal(size=(3, shape[1])) * (rng.random((3, shape[1])) < share)) @ matrix.T
+    sets = list(np.float32(clean + 0.01 * clean.std() * rng.normal(size=clean.shape)))
+    forward, peers = matrix.astype(float).dot, {"skglm": skglm_lasso, "scikit-learn": sklearn_lasso}
+    return Case(name, Dense(matrix), matrix, forward, sets, thresholds, (1e-3, 1e-6), peers, L1)
+
+
 def climb(ladders: Ladders, excess_of: Callable[[np.ndarray], float], goal: float) -> list[Attempt]:
     """Raise each set-up's effort until it meets the goal, or is slower than one that did."""
     attempts: list[Attempt] = []
@@ -103,23 +117,24 @@ def climb(ladders: Ladders, excess_of: Callable[[np.ndarray], float], goal: floa
     return attempts
 
 
-def attempts_on(
-    case: Case, minimise: Minimiser, data: np.ndarray, threshold: float
-) -> dict[str, list[Attempt]]:
+def attempts_on(case: Case, data: np.ndarray, threshold: float) -> dict[str, list[Attempt]]:
     """Return each solver's attempts on one set of data."""
     weight = threshold * case.operator.norm**2
+    penalty = case.penalty(weight)
 
     def objective(signal: np.ndarray) -> float:
         signal = signal.astype(float)
-        misfit = np.sum((case.forward(signal) - data) ** 2) / 2
-        return misfit + weight * np.linalg.norm(signal, axis=0).sum()
+        return np.sum((case.forward(signal) - data) ** 2) / 2 + penalty(signal)
 
-    def ours(tolerance: float) -> np.ndarray:
-        return minimise(data, tolerance, threshold).signal
+    def ours(**effort: Any) -> np.ndarray:
+        return minimise(case.operator, data, penalty, **effort).signal
 
-    best, goal = objective(ours(2e-6)), min(case.accuracies)
+    best, goal = objective(ours(tolerance=2e-6, steps=30_000)), min(case.accuracies)
     solvers: dict[str, Ladders] = {
-        "proxfold": {"restarts": (partial(ours, tolerance) for tolerance in TOLERANCES)},
+        "proxfold": {
+            "tolerance": (partial(ours, tolerance=tolerance) for tolerance in TOLERANCES),
+            "steps": (partial(ours, tolerance=0, steps=steps) for steps in COUNTS),
+        },
         **{name: peer(case.matrix, data, weight) for name, peer in case.peers.items()},
     }
     return {
@@ -152,12 +167,15 @@ def _run_all(attempts: Sequence[Attempt]) -> None:
 def main() -> None:
     """Print the times for each problem, threshold and accuracy."""
     warnings.simplefilter("ignore", ConvergenceWarning)
-    for case in (gaussian(), structured()):
-        minimise = Minimiser(
-            Solver(case.operator, Classical(method="fista", steps=30_000, threshold=0))
-        )
+    cases: dict[str, Callable[[], Case]] = {
+        "gaussian": gaussian,
+        "structured": structured,
+        "lasso": partial(lasso, "lasso", (250, 500), 0.1, (0.02, 0.001)),
+        "wide": partial(lasso, "wide", (1000, 5000), 0.01, (0.01, 0.001)),
+    }
+    for case in (cases[name]() for name in sys.argv[1:] or cases):
         for threshold in case.thresholds:
-            attempts = [attempts_on(case, minimise, data, threshold) for data in case.sets]
+            attempts = [attempts_on(case, data, threshold) for data in case.sets]
             for accuracy in case.accuracies:
                 race(f"{case.name}, threshold {threshold:.2g}", attempts, accuracy)
 

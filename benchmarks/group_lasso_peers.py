@@ -1,4 +1,4 @@
-"""skglm and scikit-learn on the group lasso, in each of the set-ups that may be their fastest.
+"""skglm and scikit-learn on the lassos, in each of the set-ups that may be their fastest.
 
 Work that depends on the matrix alone is done beforehand, as it is for proxfold.
 """
@@ -9,11 +9,11 @@ from typing import Any
 
 import numba
 import numpy as np
-from skglm.datafits import QuadraticGroup, QuadraticMultiTask
-from skglm.penalties import L2_1, WeightedGroupL2
-from skglm.solvers import GroupBCD, MultiTaskBCD
+from skglm.datafits import Quadratic, QuadraticGroup, QuadraticMultiTask
+from skglm.penalties import L1, L2_1, WeightedGroupL2
+from skglm.solvers import AndersonCD, GroupBCD, MultiTaskBCD
 from skglm.utils.data import grp_converter
-from sklearn.linear_model import MultiTaskLasso
+from sklearn.linear_model import Lasso, MultiTaskLasso
 
 Run = Callable[[], np.ndarray]
 """Returns the signal, (block size, positions)."""
@@ -22,7 +22,7 @@ Ladders = dict[str, Iterator[Run]]
 """For each set-up, its runs in the order of rising effort."""
 
 TOLERANCES = 0.5 ** np.arange(3, 30)
-_COUNTS = np.unique(np.round(1.5 ** np.arange(30))).astype(int).tolist()
+COUNTS = np.unique(np.round(1.5 ** np.arange(30))).astype(int).tolist()
 
 
 class KnownNorms(QuadraticGroup):
@@ -75,12 +75,12 @@ def skglm_tasks(matrix: np.ndarray, data: np.ndarray, weight: float) -> Ladders:
         return solver.solve(design, targets, misfit, penalty, run_checks=False)[0].T
 
     def by_sets(first_set: int, epochs: int) -> Iterator[Run]:
-        return (partial(run, p0=first_set, max_epochs=epochs, max_iter=n) for n in _COUNTS)
+        return (partial(run, p0=first_set, max_epochs=epochs, max_iter=n) for n in COUNTS)
 
     # By default each working set is solved to a tolerance, which takes minutes on these columns.
     # With fewer than 12 epochs skglm fails, for want of an objective to record.
     choices = (10, 300), (100, 60), (100, 12)
-    whole = (partial(run, p0=matrix.shape[1], max_iter=1, max_epochs=12 * n) for n in _COUNTS)
+    whole = (partial(run, p0=matrix.shape[1], max_iter=1, max_epochs=12 * n) for n in COUNTS)
     ladders = {f"p0={p0}, max_epochs={epochs}": by_sets(p0, epochs) for p0, epochs in choices}
     return ladders | {"no working sets": whole}
 
@@ -95,6 +95,31 @@ def sklearn_tasks(matrix: np.ndarray, data: np.ndarray, weight: float) -> Ladder
         return estimator.fit(design, targets).coef_
 
     def by_epochs(selection: str) -> Iterator[Run]:
-        return (partial(run, selection, epochs) for epochs in _COUNTS)
+        return (partial(run, selection, epochs) for epochs in COUNTS)
 
     return {selection: by_epochs(selection) for selection in ("random", "cyclic")}
+
+
+def skglm_lasso(matrix: np.ndarray, data: np.ndarray, weight: float) -> Ladders:
+    """For a matrix of shape (M, N) and one vector of data."""
+    design, targets = np.asfortranarray(matrix, float), data.astype(float)
+
+    def run(**settings: Any) -> np.ndarray:
+        solver, penalty = AndersonCD(fit_intercept=False, **settings), L1(weight / len(data))
+        return solver.solve(design, targets, Quadratic(), penalty, run_checks=False)[0]
+
+    def by_tolerance(first_set: int) -> Iterator[Run]:
+        return (partial(run, p0=first_set, tol=tolerance) for tolerance in TOLERANCES[4:])
+
+    return {f"p0={p0}": by_tolerance(p0) for p0 in (10, 100)}
+
+
+def sklearn_lasso(matrix: np.ndarray, data: np.ndarray, weight: float) -> Ladders:
+    """The same in single precision."""
+    design = np.asfortranarray(matrix, np.float32)
+    lasso = partial(Lasso, weight / len(data), fit_intercept=False, tol=1e-9, copy_X=False)
+
+    def run(epochs: int) -> np.ndarray:
+        return lasso(max_iter=epochs).fit(design, data, check_input=False).coef_
+
+    return {"cyclic": (partial(run, epochs) for epochs in COUNTS)}

@@ -65,4 +65,4 @@ def test_it_stops_at_the_solvers_last_step_and_tells_the_gap():
 def test_no_data_give_no_signal_at_once():
     ours = minimiser()(np.zeros(20))
     assert not ours.signal.any()
-    assert (ours.gap, ours.steps) == (0, 5)
+    assert (ours.gap, ours.steps) == (0, 8)

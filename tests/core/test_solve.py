@@ -198,3 +198,26 @@ def test_solving_needs_no_tensorflow():
         "import proxfold as p, sys; p.solve([[1]], [1], p.L1(1)); assert 'keras' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.05, 0.002])
+@pytest.mark.parametrize(
+    ("penalty", "shots"),
+    [
+        (L1, ()),
+        (lambda weight: ElasticNet(weight, 0.1, nonnegative=True), ()),
+        (lambda weight: Group(weight, size=5), ()),
+        (Group, (3,)),
+    ],
+)
+def test_working_sets_reach_the_optimum_of_the_whole_problem(penalty, shots, share, monkeypatch):
+    rng = np.random.default_rng(1)
+    matrix = rng.normal(size=(100, 3000)) / 10
+    data = rng.normal(size=(*shots, 8)) @ matrix[:, ::400].T + 0.01 * rng.normal(size=100)
+    penalty = penalty(share * np.abs(data @ matrix).max())
+    ours = minimise(matrix, data, penalty)
+    monkeypatch.setattr("proxfold.core.working_set.suits", lambda *_: False)
+    whole = minimise(matrix, data, penalty)
+    objective = np.sum((ours.signal @ matrix.T - data) ** 2) / 2 + penalty(ours.signal)
+    assert ours.gap <= 1e-4
+    assert objective == pytest.approx(ours.objective) == pytest.approx(whole.objective, rel=1e-4)

@@ -63,12 +63,16 @@ class Dense:
 
     def forward(self, signal: Tensor) -> Tensor:
         """Map (..., *signal's shape) to (..., measurements)."""
+        if isinstance(signal, np.ndarray) and signal.ndim == len(self.shape):
+            return self.matrix @ signal.ravel()
         ops = ops_for(signal)
         flat = ops.reshape(signal, (*ops.shape(signal)[: -len(self.shape)], self.matrix.shape[1]))
         return times_matrix(flat, self._transposed)
 
     def adjoint(self, data: Tensor) -> Tensor:
         """Map (..., measurements) to (..., *signal's shape)."""
+        if isinstance(data, np.ndarray) and data.ndim == 1:
+            return (data @ self._conjugate.array).reshape(self.shape)
         ops = ops_for(data)
         return ops.reshape(
             times_matrix(data, self._conjugate), (*ops.shape(data)[:-1], *self.shape)

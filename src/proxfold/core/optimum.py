@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from proxfold.base.errors import InputError
+from proxfold.core import working_set
 from proxfold.core.adapters import (
-    MatrixFree,
+    Linear,
     as_operator,
     check_adjoint,
     leading_axes,
     numbers,
     real_signals,
 )
+from proxfold.core.operators import Dense
 from proxfold.core.penalties import Custom, Penalty
 from proxfold.core.proximal_gradient import Optimum, ProximalGradient
 from proxfold.core.solver import Solver
@@ -92,19 +94,36 @@ def minimise(
     data = numbers(data, "the data")
     linear = as_operator(operator, shape, data)
     sets = leading_axes(data, linear.data_shape, "the data")
-    pull = linear.adjoint(data)
-    if np.iscomplexobj(pull) and (real or penalty.real):
-        data, pull, linear = data.astype(pull.dtype), pull.real, real_signals(linear)
-    data = data.astype(np.result_type(data, pull, linear.forward(pull)), order="C", copy=False)
-    if isinstance(linear, MatrixFree):
+    linear, data, kind = _in_one_precision(linear, data, real or penalty.real)
+    if not isinstance(linear, Dense):
         check_adjoint(linear, data.dtype)
-    first = np.zeros(pull.shape, data.dtype if np.iscomplexobj(pull) else data.real.dtype)
+    first = np.zeros((*sets, *linear.shape), kind)
     if start is not None:
         first += _checked_start(numbers(start, "start"), first, linear.shape)
     penalty = penalty.prepared(first, len(linear.shape))
     independent = min([len(sets), *(first.ndim + axis for axis in penalty.axes)])
+    if tolerance and working_set.suits(linear, penalty, independent):
+        return working_set.converge(linear, data, penalty, first, tolerance, steps)  # type: ignore[arg-type]
     run = ProximalGradient(linear, data, penalty, first, sets=independent)
     return run.converge(tolerance, steps)
+
+
+def _in_one_precision(
+    operator: Linear, data: np.ndarray, real: bool
+) -> tuple[Linear, np.ndarray, np.dtype]:
+    """Return the operator and the data in the type that their products have, and x's type."""
+    if isinstance(operator, Dense):
+        kind = pull_kind = np.result_type(operator.matrix, data)
+        # NumPy would convert the matrix anew in each product.
+        if kind != operator.matrix.dtype:
+            operator = Dense(operator.matrix.astype(kind).reshape(-1, *operator.shape))
+    else:
+        pull = operator.adjoint(data)
+        kind, pull_kind = np.result_type(data, pull, operator.forward(pull)), pull.dtype
+    data = data.astype(kind, order="C", copy=False)
+    if pull_kind.kind != "c":
+        return operator, data, data.real.dtype
+    return (real_signals(operator), data, data.real.dtype) if real else (operator, data, kind)
 
 
 def _checked_start(start: np.ndarray, signals: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:

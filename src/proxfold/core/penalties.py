@@ -77,8 +77,10 @@ class Penalty(ABC):
         return shape
 
 
-class _Sparsity(Penalty):
+class Sparsity(Penalty):
     """weight · Σ length + ½ ridge ‖x‖², for the lengths of single values or of groups."""
+
+    size: int | None = None
 
     def __init__(self, weight: ArrayLike, ridge: float, nonnegative: bool) -> None:
         super().__init__(weight, nonnegative)
@@ -89,18 +91,24 @@ class _Sparsity(Penalty):
     def _lengths(self, signal: np.ndarray) -> np.ndarray: ...
 
     def terms(self, signal: np.ndarray) -> np.ndarray:
+        """Return each value's or group's part of the penalty."""
         lengths = self._lengths(signal)
         return lengths * (self.weight + self.ridge / 2 * lengths if self.ridge else self.weight)
 
+    def pull_lengths(self, pull: np.ndarray) -> np.ndarray:
+        """Return the lengths of Aᵀ(y − Ax) that the weight must hold back."""
+        return self._lengths(np.maximum(pull, 0) if self.nonnegative else pull)
+
     def conjugate(self, pull: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-        lengths = self._lengths(np.maximum(pull, 0) if self.nonnegative else pull)
+        """Without a ridge, g* is zero where no length exceeds the weight."""
+        lengths = self.pull_lengths(pull)
         none = np.zeros_like(lengths)
         if self.ridge:
             return none, np.maximum(lengths - self.weight, 0) ** 2 / (2 * self.ridge)
         return (lengths / self.weight, none) if self._all_weighted else None
 
 
-class ElasticNet(_Sparsity):
+class ElasticNet(Sparsity):
     """weight · ‖x‖₁ + ½ ridge · ‖x‖².
 
     Args:
@@ -134,7 +142,7 @@ class L1(ElasticNet):
         super().__init__(weight, 0.0, nonnegative=nonnegative)
 
 
-class Group(_Sparsity):
+class Group(Sparsity):
     """weight · Σ ‖group‖₂, the group lasso: the values of a group are zero together.
 
     Args:

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,8 +12,9 @@ from proxfold.core.iteration import extrapolate
 from proxfold.core.penalties import Penalty
 
 # The gap costs as much as a step.
-_STEPS_PER_CHECK = 5
-_GROWTH, _BACKTRACK = 1.1, 0.8
+_STEPS_PER_CHECK = 8
+_GROWTH, _BACKTRACK = 1.15, 0.9
+_RELAXATION = 0.8
 
 
 class Optimum(NamedTuple):
@@ -63,14 +65,20 @@ class ProximalGradient:
         self._operator, self._data, self._penalty = operator, data, penalty
         self._sets, self._adapts, self._accelerated = data.shape[:sets], rate is None, accelerated
         self.signal = self._previous = self._point = start
-        self._residual = self._previous_residual = self._misfit(start)
+        self._dot = partial(_inner, sets=self._sets)
+        self._residual = self._previous_residual = self._misfit(start) if start.any() else -data
         self.steps, self._t = 0, 0.0
         self._scale = self._dot(data, data) + self._dot(self._residual, self._residual)
         self._epsilon = float(np.finfo(start.dtype).eps)
         # A change in Ax below this is rounding, and says nothing of the curvature.
         self._rounding = (4 * self._epsilon) ** 2 * self._scale
         self._milestones = deque([Optimum(start, self._scale, np.inf, 0)], maxlen=2)
-        self._rate = self._first_rate() if rate is None else rate
+        self._pull: np.ndarray | None = None
+        if rate is None:
+            self._pull = self._back(-self._residual)
+            rate = self._first_rate(self._pull)
+        self._rate = rate
+        self._stiffness = 1.0
 
     def advance(self, steps: int) -> np.ndarray:
         """Take this many more steps, and return x."""
@@ -89,14 +97,30 @@ class ProximalGradient:
 
     def converge(self, tolerance: float, limit: int) -> Optimum:
         """Go on until each set's gap is within the tolerance, x stands still, or to the limit."""
+        self._approach(limit // 2)
         while True:
-            self.advance(min(max(_STEPS_PER_CHECK, math.isqrt(self.steps)), limit - self.steps))
+            left = limit - self.steps
+            self.advance(
+                min(max(_STEPS_PER_CHECK, math.isqrt(self.steps)), left) if tolerance else left
+            )
             objective, gap = self._certify()
-            reached = tolerance and np.all(gap <= tolerance)
-            if reached or self.steps >= limit or self._stands_still():
+            if np.all(gap <= tolerance) or self.steps >= limit or self._stands_still():
                 return Optimum(self.signal, np.asarray(objective), np.asarray(gap), self.steps)
             if self.steps >= 1.25 * self._milestones[-1].steps:
                 self._milestones.append(Optimum(self.signal, objective, gap, self.steps))
+
+    def _approach(self, most_steps: int) -> None:
+        """Begin with a stiffer penalty, which keeps x sparse and saves many steps."""
+        conjugate = (
+            None if self._pull is None or self.steps else self._penalty.conjugate(self._pull)
+        )
+        first = float(conjugate[0].max()) / 2 if conjugate else 0
+        count = min(int(-math.log(max(first, 1), _RELAXATION)), most_steps)
+        with np.errstate(over="ignore", invalid="ignore"):
+            for left in range(count, 0, -1):
+                self._stiffness = first ** (left / count)
+                self._step()
+        self._stiffness, self.steps = 1.0, self.steps + count
 
     def _step(self) -> None:
         t = (1 + math.sqrt(1 + 4 * self._t**2)) / 2
@@ -105,7 +129,7 @@ class ProximalGradient:
         misfit = extrapolate(self._residual, self._previous_residual, momentum)
         while True:
             descended = self._back(-self._rate * misfit) + point
-            signal = self._penalty.prox(descended, self._rate)
+            signal = self._penalty.prox(descended, self._stiffness * self._rate)
             residual = self._misfit(signal)
             if not self._adapts or self._accepts(move := signal - point, residual - misfit):
                 break
@@ -131,9 +155,8 @@ class ProximalGradient:
             )
         return False
 
-    def _first_rate(self) -> float:
+    def _first_rate(self, gradient: np.ndarray) -> float:
         """Return the inverse of the curvature along the gradient."""
-        gradient = self._back(self._residual)
         if not gradient.any():
             gradient = np.random.default_rng(0).standard_normal(gradient.shape)
         direction = (gradient / np.abs(gradient).max()).astype(self.signal.dtype)
@@ -142,16 +165,11 @@ class ProximalGradient:
         return float(np.vdot(direction, direction).real) / bend if bend else 1.0
 
     def _certify(self) -> tuple[Any, Any]:
-        """Return P(x) and the relative gap, with y − Ax as the dual point."""
-        residual, rows = self._residual, (*self._sets, -1)
-        misfit = self._dot(residual, residual) / 2
-        objective = misfit + self._penalty.terms(self.signal).reshape(rows).sum(-1, float)
-        if conjugate := self._penalty.conjugate(self._back(-residual)):
-            overshoot, terms = (part.reshape(rows) for part in conjugate)
-            share = 1 / overshoot.max(-1, initial=1).astype(float)
-            dual = -share * self._dot(residual, self._data) - share**2 * misfit - terms.sum(-1)
-            return objective, (objective - dual) / (objective + 1e-300)
-        return objective, self._estimated_gap(objective)
+        pull, sets = self._back(-self._residual), self._sets
+        objective, gap = certificate(
+            self._penalty, self.signal, self._residual, self._data, pull, sets
+        )
+        return objective, self._estimated_gap(objective) if gap is None else gap
 
     def _estimated_gap(self, objective: Any) -> Any:
         """Judge what is still to come by what about the last third of the steps has brought."""
@@ -176,9 +194,31 @@ class ProximalGradient:
     def _back(self, data: np.ndarray) -> np.ndarray:
         return np.asarray(self._operator.adjoint(data), self.signal.dtype)
 
-    def _dot(self, first: np.ndarray, second: np.ndarray) -> Any:
-        """Return the real inner product within each set."""
-        if not self._sets:
-            return float(np.vdot(first, second).real)
-        rows = (*self._sets, -1)
-        return np.vecdot(first.reshape(rows), second.reshape(rows)).real.astype(float)
+
+def certificate(
+    penalty: Penalty,
+    signal: np.ndarray,
+    residual: np.ndarray,
+    data: np.ndarray,
+    pull: np.ndarray,
+    sets: tuple[int, ...] = (),
+) -> tuple[Any, Any]:
+    """Return P(x), and the duality gap over it if the penalty's conjugate is known.
+
+    The residual is Ax − y, and the pull Aᵀ(y − Ax). The dual point is a multiple of y − Ax.
+    """
+    rows, misfit = (*sets, -1), _inner(residual, residual, sets) / 2
+    objective = misfit + penalty.terms(signal).reshape(rows).sum(-1, float)
+    if not (conjugate := penalty.conjugate(pull)):
+        return objective, None
+    overshoot, terms = (part.reshape(rows) for part in conjugate)
+    share = 1 / overshoot.max(-1, initial=1).astype(float)
+    dual = -share * _inner(residual, data, sets) - share**2 * misfit - terms.sum(-1)
+    return objective, (objective - dual) / (objective + 1e-300)
+
+
+def _inner(first: np.ndarray, second: np.ndarray, sets: tuple[int, ...]) -> Any:
+    """Return the real inner product within each set."""
+    if not sets:
+        return np.vdot(first, second).item().real
+    return np.vecdot(first.reshape(*sets, -1), second.reshape(*sets, -1)).real.astype(float)
