@@ -129,7 +129,7 @@ def attempts_on(case: Case, data: np.ndarray, threshold: float) -> dict[str, lis
     def ours(**effort: Any) -> np.ndarray:
         return minimise(case.operator, data, penalty, **effort).signal
 
-    best, goal = objective(ours(tolerance=2e-6, steps=30_000)), min(case.accuracies)
+    best, goal = objective(ours(tolerance=2e-6, steps=15_000)), min(case.accuracies)
     solvers: dict[str, Ladders] = {
         "proxfold": {
             "tolerance": (partial(ours, tolerance=tolerance) for tolerance in TOLERANCES),

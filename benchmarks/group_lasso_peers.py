@@ -22,7 +22,9 @@ Ladders = dict[str, Iterator[Run]]
 """For each set-up, its runs in the order of rising effort."""
 
 TOLERANCES = 0.5 ** np.arange(3, 30)
-COUNTS = np.unique(np.round(1.5 ** np.arange(30))).astype(int).tolist()
+COUNTS = (
+    np.unique(np.round([*1.15 ** np.arange(33), *100 * 1.5 ** np.arange(18)])).astype(int).tolist()
+)
 
 
 class KnownNorms(QuadraticGroup):

@@ -86,10 +86,8 @@ def energy(values: Tensor, axis: int) -> Tensor:
     if values.dtype.kind == "c":
         return energy(values.real, axis) + energy(values.imag, axis)
     # With no array of squares in between, this takes half the time.
-    if axis == -2:
-        return np.einsum("...ij,...ij->...j", values, values)[..., None, :]
-    last = np.moveaxis(values, axis, -1)
-    return np.expand_dims(np.einsum("...i,...i->...", last, last), axis)
+    last = values.swapaxes(axis, -1)
+    return np.einsum("...i,...i->...", last, last)[..., None].swapaxes(axis, -1)
 
 
 def times_operator(operator: Any, values: Tensor, adjoint: bool = False) -> Tensor:

@@ -180,10 +180,9 @@ class Group(Sparsity):
 
     def prox(self, values: np.ndarray, step: float) -> np.ndarray:
         """Return the values with each group shortened."""
-        ridge = step * self.ridge or None
-        return block_soft(
-            self._grouped(values), step * self.weight, ridge, self.nonnegative, self.axes[0]
-        ).reshape(values.shape)
+        ridge, groups = step * self.ridge or None, self._grouped(values)
+        shrunk = block_soft(groups, step * self.weight, ridge, self.nonnegative, self.axes[0])
+        return shrunk.reshape(values.shape)
 
     def _grouped(self, signal: np.ndarray) -> np.ndarray:
         return signal.reshape(*signal.shape[:-1], -1, self.size) if self.size else signal

@@ -13,7 +13,7 @@ from proxfold.core.penalties import Penalty
 
 # The gap costs as much as a step.
 _STEPS_PER_CHECK = 8
-_GROWTH, _BACKTRACK = 1.15, 0.9
+_GROWTH, _BACKTRACK = 1.1, 0.8
 _RELAXATION = 0.8
 
 
@@ -127,12 +127,14 @@ class ProximalGradient:
         momentum = (self._t - 1) / t if self._accelerated and self._t > 1 else None
         point = extrapolate(self.signal, self._previous, momentum)
         misfit = extrapolate(self._residual, self._previous_residual, momentum)
+        rate = self._rate
+        descent = self._back(-rate * misfit)
         while True:
-            descended = self._back(-self._rate * misfit) + point
-            signal = self._penalty.prox(descended, self._stiffness * self._rate)
+            signal = self._penalty.prox(point + descent, self._stiffness * rate)
             residual = self._misfit(signal)
             if not self._adapts or self._accepts(move := signal - point, residual - misfit):
                 break
+            descent, rate = descent * (self._rate / rate), self._rate
         if self._adapts and np.vdot(move, signal - self.signal).real < 0:
             t = 1.0
         self.signal, self._previous, self._point = signal, self.signal, point
