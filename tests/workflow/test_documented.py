@@ -1,9 +1,9 @@
 """The docs' commands and settings are valid. Running them takes minutes to weeks."""
 
 import itertools
+import re
 from pathlib import Path
 
-import pytest
 import yaml
 
 from proxfold.base.settings import merged, read_yaml
@@ -28,6 +28,8 @@ def test_each_workflow_command_has_valid_settings_and_targets(tmp_path):
     with parsed(tmp_path) as names:
         targets = {rule.name for rule in names["workflow"].rules}
         products = {Path(path).name for path in names["PRODUCTS"]}
+    drawn = set(re.findall(r"<title>(\w+)</title>", (ROOT / "docs" / "rules.svg").read_text()))
+    assert {"train_gaussian", "draw_sweep"} <= drawn <= targets | {"rules"}
     for page in PAGES:
         for arguments in commands("".join(blocks(page, "sh")), "snakemake"):
             config = load_config(merged(VALUES, overrides_in(arguments)), PRESETS)
@@ -43,8 +45,8 @@ def test_the_documented_plate_gets_a_report(tmp_path):
         assert names["products_of"]("recordings") == ["results/quick/reports/plate_7"]
 
 
-@pytest.mark.parametrize("page", ["configuration.md"])
-def test_each_documented_override_changes_the_configuration(page):
+def test_each_documented_override_changes_the_configuration():
+    page = "configuration.md"
     calls = commands("".join(blocks(page, "sh")), "snakemake")
     sections = map(yaml.safe_load, blocks(page, "yaml"))
     for override in [*sections, *filter(None, map(overrides_in, calls))]:

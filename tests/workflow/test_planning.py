@@ -165,14 +165,11 @@ def test_one_shipped_model_is_remade_alone(folder):
     assert rules(fingerprints(folder, targets=["models_ampnet"])) == {"train_denoiser"}
 
 
-def test_every_rule_has_a_docstring_and_every_job_named_files(folder):
+def test_every_rule_has_a_docstring_of_one_line(folder):
     with parsed(folder) as names:
         for rule in names["workflow"].rules:
             assert rule.docstring, rule.name
             assert "\n" not in rule.docstring
-        for job in names["jobs_behind"](names["PRODUCTS"]):
-            for files in (job.inputs, job.outputs):
-                assert all(name for name, _ in files._allitems()), job.rule.name
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,8 @@ def test_a_result_follows_the_configuration_and_a_dry_run_says_why(new_workflow,
     first = (workflow.folder / TABLE).read_bytes()
     assert "architecture.layers.changed" in said(workflow(TABLE, "-n", *override))
     assert "Nothing to be done" in said(workflow(TABLE))
+    for path in workflow.folder.glob("results/quick/tables/*"):
+        os.utime(path, (time.time() + 3600,) * 2)
     workflow(TABLE, *override)
     assert (workflow.folder / TABLE).read_bytes() != first
 
@@ -60,6 +62,14 @@ def test_the_gpu_profile_holds_one_gpu_unless_told_otherwise(new_workflow, limit
     assert re.search(rf"gpu\D*{gpus}\b", provided)
     assert [f"gpu={gpus}" in line for line in lines if "runtime=30" in line] == [True]
     assert ["gpu" in line for line in lines if "runtime=5" in line] == [False]
+
+
+def test_a_clusters_node_refuses_a_job_whose_settings_were_not_planned(new_workflow, tmp_path):
+    (listing := tmp_path / "planned").write_text("0123456789ab\n")
+    workflow = new_workflow()
+    result = workflow(TABLE, "--mode", "subprocess", check=False, PROXFOLD_PLANNED=str(listing))
+    assert "was edited after this run was planned" in result.stderr
+    assert not (workflow.folder / TABLE).exists()
 
 
 def test_the_workflow_passes_the_linter(new_workflow):

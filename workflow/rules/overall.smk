@@ -2,6 +2,9 @@
 
 JOINT_TABLES = [name for name in ("nmse", "claims", "times") if parts_of(name)]
 
+# The report's front page shows the claims, if there are any.
+config.update(has_claims="claims" in JOINT_TABLES)
+
 PRODUCTS = [*products_of(*chosen_experiments()), *tables(*JOINT_TABLES), *products_of("sweeps")]
 
 

@@ -19,6 +19,8 @@ from proxfold.paper.jobs.running import Tracking, edited
 
 CONTENTS = Contents()
 
+MOST_REASONS = 5
+
 # The tracked rules as their files declare them, by name.
 DECLARED = {}
 
@@ -36,13 +38,16 @@ class TrackedJob:
     @functools.cached_property
     def inputs(self):
         """The inputs as they are declared."""
-        return self.rule.expand_input(self.wildcards)[0]
+        inputs = self.rule.expand_input(self.wildcards)[0]
+        if not all(name for files in (inputs, self.outputs) for name, _ in files._allitems()):
+            raise InputError(f"{self.rule.name}: give each input and output a name")
+        return inputs
 
     @functools.cached_property
     def fingerprint(self):
         """All that shapes the result. An input that a job makes counts by that job's fingerprint."""
         params = self.rule.expand_params(self.wildcards, self.inputs, self.outputs, None)[0]
-        outside = {str(path): CONTENTS.digest(Path(path)) for path in self.inputs if not maker_of(path)}
+        outside = {str(path): contents_of(path) for path in self.inputs if not maker_of(path)}
         inputs = {
             name: [outside.get(path) or maker_of(path).digest_of(path) for path in as_list(paths)]
             for name, paths in self.inputs.items()
@@ -52,6 +57,14 @@ class TrackedJob:
 
     def digest_of(self, output):
         return f"{self.fingerprint.digest}:{list(self.outputs).index(output)}"
+
+
+def contents_of(path):
+    """Return the digest of a file that no tracked job makes. It must be there before the run."""
+    for maker in () if os.path.exists(path) else workflow.rules:
+        if maker.is_producer(path):
+            raise InputError(f"{path} does not exist yet; run `snakemake {path}` first")
+    return CONTENTS.digest(Path(path))
 
 
 @functools.cache
@@ -120,9 +133,14 @@ def tracked_inputs(rule, wildcards):
         name: located(paths) if isinstance(paths, str) else list(map(located, paths))
         for name, paths in job.inputs.items()
     }
+    # Asked now, the answer is the user's alone, and the job is on the list for a cluster's nodes.
     is_forced(job)
-    if changes and workflow.is_main_process and any(map(os.path.exists, job.outputs)):
-        inputs["changed"] = list(map(fresh_file, changes[:5]))
+    times = [os.path.getmtime(path) for path in job.outputs if os.path.exists(path)]
+    if changes and times and workflow.is_main_process:
+        inputs["changed"] = list(map(fresh_file, changes[:MOST_REASONS]))
+        if max(times) >= os.path.getmtime(inputs["changed"][0]):
+            # An output's time lies ahead of the clock, so no file would count as newer.
+            workflow.dag.forcefiles.update(job.outputs)
     return inputs
 
 
@@ -198,6 +216,8 @@ def track_rules():
     given = workflow.resource_settings._parsed_overwrite_resources
     for maker in workflow.rules:
         if maker.script and "proxfold.paper.jobs.running.run" in imports_of(script_of(maker)):
+            if not (maker.log and maker.output and all(path.startswith("results/{run") for path in maker.output)):
+                sys.exit(f"error: {maker.name} needs a log, and outputs that start with results/{{run}}/")
             DECLARED[maker.name] = copy.copy(maker)
             maker._input, maker._params = InputFiles(), maker.params._clone()
             maker.input_modifier = maker.output_modifier

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, field_validator
 
 from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings, merged, read_yaml
@@ -43,6 +43,13 @@ class Config(Settings):
     images: ImagesConfig
     recordings: RecordingsConfig
     problems: dict[Name, Problem] = Field(default_factory=dict)
+
+    @field_validator("problems")
+    @classmethod
+    def _names_are_free(cls, problems: dict[str, Problem]) -> dict[str, Problem]:
+        for name in problems.keys() & {"gaussian", "structured", "uniform"}:
+            raise ValueError(f"the table nmse already has a problem called {name}; rename yours")
+        return problems
 
 
 def read_values(files: Iterable[Path], overrides: Mapping[str, Any]) -> dict[str, Any]:

@@ -56,7 +56,8 @@ def plot_interval(axes: Axes, x: Any, value: Any, low: Any, high: Any, **line: A
     """Draw a line in a band, or a marker with a bar if there is only one point."""
     if len(x) == 1:
         axes.vlines(x, low, high, color=line["color"])
-        axes.plot(x, value, **line | {"marker": "o", "linestyle": "none"})
+        line.update(marker="o", linestyle="none")
+        axes.plot(x, value, **line)
     else:
         axes.plot(x, value, **line)
         axes.fill_between(x, low, high, color=line["color"], alpha=0.22, linewidth=0)

@@ -1,6 +1,7 @@
 """A sweep's table as a figure: a line for each method, against the first key but the seed."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -24,7 +25,7 @@ def sweep_figure(table: pd.DataFrame, keys: Sequence[str], value: str | None) ->
     """Return the figure, with a panel for each condition, and a note on what its intervals are."""
     numeric = [name for name in table.select_dtypes("number") if name not in keys]
     value = value or next((name for name in _VALUES if name in numeric), None)
-    if value not in numeric:
+    if value is None or value not in numeric:
         raise InputError(f"the sweep's value must name one of {', '.join(map(str, numeric))}")
     across, *others = [key for key in keys if key != "seed"] or ["seed"]
     seeds = table["seed"].nunique() if "seed" in keys and across != "seed" else 1
@@ -61,7 +62,9 @@ def _places(panel: Axes, values: pd.Series) -> dict[object, float]:
         panel.xaxis.set_minor_locator(NullLocator())
     if len(levels) <= 8 or not numeric:
         labels = [f"{level:g}" if numeric else style.plain(str(level)) for level in levels]
-        slanted = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 24 else {}
+        slanted: dict[str, Any] = (
+            {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 24 else {}
+        )
         panel.set_xticks(list(places.values()), labels, **slanted)
     return places
 
