@@ -67,7 +67,7 @@ def test_the_gpu_profile_holds_one_gpu_unless_told_otherwise(new_workflow, limit
 def test_a_clusters_node_refuses_a_job_whose_settings_were_not_planned(new_workflow, tmp_path):
     (listing := tmp_path / "planned").write_text("0123456789ab\n")
     workflow = new_workflow()
-    result = workflow(TABLE, "--mode", "subprocess", check=False, PROXFOLD_PLANNED=str(listing))
+    result = workflow(TABLE, "-c1", "--mode=subprocess", check=False, PROXFOLD_PLANNED=str(listing))
     assert "was edited after this run was planned" in result.stderr
     assert not (workflow.folder / TABLE).exists()
 

@@ -69,7 +69,7 @@ def test_slurm_runs_the_tiny_workflow_through_a_cancelled_job(new_workflow):
         each.edit({"gaussian": {"fast": {"steps": 1000}}})
     script = """
         PROXFOLD_CHECKPOINT_S=0 "$@" &
-        until compgen -G 'results/trainings/*/checkpoints/checkpoint.npz'; do
+        until grep -qs 'step 100 of 1000' results/quick/logs/train_gaussian/*.log; do
             kill -0 $! || exit 1
             sleep 0.1
         done
@@ -79,7 +79,7 @@ def test_slurm_runs_the_tiny_workflow_through_a_cancelled_job(new_workflow):
     targets = os.environ.get("PROXFOLD_SLURM_TARGETS", "all").split()
     result = on_slurm(workflow, script, *targets, "--resources", "gpu=0")
     assert result.returncode == 0, result.stdout
-    logs = workflow.folder.glob("results/quick/logs/train_*/*.log")
+    logs = workflow.folder.glob("results/quick/logs/train_gaussian/*.log")
     assert "CANCELLED" in result.stdout
     assert any("resuming from step" in log.read_text() for log in logs)
 
