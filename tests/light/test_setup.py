@@ -99,6 +99,7 @@ def test_lines_and_spots_have_their_place_and_their_width_at_half_height(tmp_pat
         ({"positions_mm": [500, 600], "width_mm": 1}, "none of the light falls"),
         ({"positions_mm": [1, 2], "width_mm": 1, "lit": [[1]]}, "lit needs 2 rows"),
         ({"positions_mm": [1, 2], "width_mm": 1, "offsets_mm": [[0, 0]]}, "both hold numbers"),
+        ({"positions_mm": [1, "2,5"], "width_mm": 1}, r"positions_mm.numbers.1: [^;]*'2,5'$"),
         ({"position_mm": [1, 2]}, "did you mean positions_mm"),
     ],
 )

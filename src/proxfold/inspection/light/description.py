@@ -5,12 +5,11 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from natsort import natsorted
-from pydantic import BeforeValidator, Field, PositiveFloat, model_validator
+from pydantic import BeforeValidator, Discriminator, Field, PositiveFloat, Tag, model_validator
 
 from proxfold.base.settings import Settings
 
 PICTURE_SUFFIXES = (".png", ".bmp", ".tif", ".tiff", ".jpg", ".jpeg", ".pgm")
-Places = Annotated[tuple[float, ...] | tuple[tuple[float, float], ...], Field(min_length=1)]
 
 # The keys that each form needs, and those that it may have. The first names the form.
 _FORMS = (
@@ -18,6 +17,18 @@ _FORMS = (
     (("pictures", "pixel_mm"), ("origin_mm",)),
     (("positions_mm", "width_mm"), ("offsets_mm", "lit", "profile")),
 )
+
+
+def _kind_of_places(places: Any) -> str:
+    nested = isinstance(places, list | tuple) and places and isinstance(places[0], list | tuple)
+    return "pairs" if nested else "numbers"
+
+
+Places = Annotated[
+    Annotated[tuple[float, ...], Field(min_length=1), Tag("numbers")]
+    | Annotated[tuple[tuple[float, float], ...], Tag("pairs")],
+    Discriminator(_kind_of_places),
+]
 
 
 def _lowered(value: Any) -> Any:
@@ -70,7 +81,9 @@ class Light(Settings):
     def _from_path(cls, values: Any) -> Any:
         if isinstance(values, str | Path):
             return {"file": values}
-        if not isinstance(values, Mapping | cls):
+        if isinstance(values, Mapping):
+            return {key: value for key, value in values.items() if value is not None}
+        if not isinstance(values, cls):
             raise ValueError("expected a .npy file, or keys that describe pictures or a scan")
         return values
 
