@@ -13,6 +13,7 @@ from proxfold.compressive.sensing.sensor import SPARE, Sensor
 
 _HELD = 256
 """This many held-out values give a method's error to about 0.4 dB."""
+_ORDINARY_SHARE = 0.1
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -117,8 +118,14 @@ class Scan:
     @cached_property
     def linear_error(self) -> float:
         """The root mean square error to expect of the linear estimate; never quite zero."""
-        expected = unit_error(self.sensor, self.ratio) * self._linear[1] ** 0.5
+        expected = unit_error(self.sensor, self.ratio)[0] * self._linear[1] ** 0.5
         return max(expected, 1e-6 * float(np.abs(self.linear).max()), 1e-12)
+
+    @property
+    def wide_share(self) -> float:
+        """The share of that squared error in wide shapes, beyond what ordinary masks leave."""
+        share = unit_error(self.sensor, self.ratio)[1]
+        return min(max(share - _ORDINARY_SHARE, 0) / (1 - _ORDINARY_SHARE), 0.9)
 
     @cached_property
     def _linear(self) -> tuple[np.ndarray, float]:

@@ -32,7 +32,8 @@ _LEAST_RATE = 0.022
 _HEDGE = 0.2
 """With noise, this share of a small change from the linear estimate is withheld.
 
-On average that costs nothing, and it lifts the images on which the denoiser is wrong.
+On average that costs nothing, and it lifts the images on which the denoiser is wrong. More is
+withheld where the masks miss wide shapes.
 """
 _FARTHEST = 2.0
 """A better estimate lies about as far from the linear one as that is wrong, not this many times."""
@@ -40,22 +41,22 @@ _FARTHEST = 2.0
 
 def ampnet(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndarray:
     """Return the image."""
-    change = _iterated(scan, denoiser, settings) - scan.linear
     weight = 1 / (1 + (_LEAST_RATE / max(scan.useful_rate, 1e-6)) ** 3)
-    if scan.noise:
-        weight *= 1 - _HEDGE * max(1 - float(np.mean(change**2)) / scan.linear_error**2, 0)
-    return scan.linear + weight * change
+    return scan.linear + weight * _change(scan, denoiser, settings)
 
 
-def _iterated(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndarray:
+def _change(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndarray:
+    """Return what the denoiser adds to the linear estimate."""
     sensor = scan.sensor
     candidate = len(scan.values) > 1 and isinstance(sensor, DenseSensor)
     with np.errstate(all="ignore"):
         if candidate and _passes_trial(sensor, denoiser, settings):
-            image = message_passing(scan, denoiser, settings)
-            if np.sqrt(np.mean(np.square(image - scan.linear))) <= _FARTHEST * scan.linear_error:
-                return image
-    return annealed_splitting(scan, denoiser, settings.splitting)
+            change = message_passing(scan, denoiser, settings) - scan.linear
+            if np.mean(change**2) <= (_FARTHEST * scan.linear_error) ** 2:
+                return change
+    change = annealed_splitting(scan, denoiser, settings.splitting) - scan.linear
+    unexplained = max(1 - float(np.mean(change**2)) / scan.linear_error**2, 0)
+    return change * (1 - unexplained * max(_HEDGE * bool(scan.noise), scan.wide_share))
 
 
 def load_denoiser(model: Path) -> Denoiser:

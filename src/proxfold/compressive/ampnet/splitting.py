@@ -19,7 +19,7 @@ from proxfold.compressive.scan import Scan
 
 # These were chosen on Walsh patterns and on photographs outside the test sets.
 _FIRST_SIGMA, _LAST_SIGMA = 2.2, 0.5
-"""Over the expected error of the linear estimate."""
+"""Over the expected error of the linear estimate, less its wide part, which no denoiser mends."""
 _CAUTION = 1.15
 """A factor on the noise."""
 _MOMENTUM = 0.3
@@ -31,7 +31,11 @@ def annealed_splitting(scan: Scan, denoise: Denoise, steps: int) -> np.ndarray:
     """Return the image, starting from its linear estimate."""
     image = previous = scan.linear
     dual, lifted, mean = np.zeros_like(scan.values), np.zeros_like(image), np.zeros_like(image)
-    levels = scan.linear_error * np.geomspace(_FIRST_SIGMA, _LAST_SIGMA, steps)
+    levels = (
+        scan.linear_error
+        * (1 - scan.wide_share) ** 1.5
+        * np.geomspace(_FIRST_SIGMA, _LAST_SIGMA, steps)
+    )
     random, progress = np.random.default_rng(0), Progress()
     averaged = math.ceil(_AVERAGED_SHARE * steps)
     for index, level in enumerate(levels):

@@ -7,9 +7,11 @@ import numpy as np
 from scipy import linalg
 
 from proxfold.compressive.sensing.sensor import DenseSensor, Sensor, TransformSensor
-from proxfold.compressive.sensing.spectrum import cosine_transform, natural_spectrum
+from proxfold.compressive.sensing.spectrum import cosine_transform, frequencies, natural_spectrum
 
 _TINY = 1e-12
+_WIDE = 16
+"""Waves of more pixels than this are beyond the view of a denoiser."""
 _MOST_STEPS = 200
 _TOLERANCE = 1e-6
 """Of what the next step may still gain, over what is minimised."""
@@ -152,8 +154,11 @@ def natural_estimator(sensor: Sensor, ratio: float) -> LinearEstimator | Iterati
 
 
 @functools.lru_cache(maxsize=4)
-def unit_error(sensor: Sensor, ratio: float) -> float:
-    """Return the estimate's root mean square error for v = 1, on blocks drawn from its prior."""
+def unit_error(sensor: Sensor, ratio: float) -> tuple[float, float]:
+    """Return the estimate's root mean square error for v = 1, and the share of it that is wide.
+
+    Both are measured on blocks drawn from the prior.
+    """
     random, count = np.random.default_rng(0), -(-4096 // sensor.pixels)
     spread = np.sqrt(natural_spectrum(sensor.block))
     spectra = spread * random.standard_normal((count, sensor.pixels))
@@ -161,4 +166,7 @@ def unit_error(sensor: Sensor, ratio: float) -> float:
     blocks = cosine_transform(spectra, sensor.block, inverse=True).astype(np.float32)
     noise = np.sqrt(ratio) * sensor.noise_gains * random.standard_normal((count, sensor.rows))
     values = sensor.forward(blocks) + noise.astype(np.float32)
-    return float(np.std(natural_estimator(sensor, ratio).solve(values, sensor.rows)[0] - blocks))
+    errors = natural_estimator(sensor, ratio).solve(values, sensor.rows)[0] - blocks
+    powers = np.square(cosine_transform(errors - errors.mean(), sensor.block)).mean(axis=0)
+    wide = frequencies(sensor.block) < 2 * np.sqrt(sensor.pixels) / _WIDE
+    return float(np.sqrt(powers.mean())), float(powers[wide].sum() / (powers.sum() + _TINY))
