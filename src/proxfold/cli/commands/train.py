@@ -35,6 +35,7 @@ def train(
     from proxfold.photothermal.covnet.recipe import PlateRecipe
     from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
     from proxfold.photothermal.covnet.specialising import Specialisation
+    from proxfold.photothermal.covnet.training import PlateCovnet
 
     settings = Setup.load(setup)
     values = settings.model_dump(include={"time_s", "frame_rate_hz"}) | {
@@ -50,10 +51,9 @@ def train(
     specialisation, shipped = Specialisation.parse(values, "train"), ModelFile.load(SHIPPED_MODEL)
     recipe = specialisation.recipe(PlateRecipe.parse(shipped.settings, shipped.source).shape)
     require_output(out, setup, SHIPPED_MODEL, force=force, kind=FORMAT.name)
-
-    from proxfold.photothermal.covnet.training import train_for_plates
-
-    train_for_plates(recipe, shipped).save(out)
+    model = PlateCovnet(recipe, shipped)
+    model.train()
+    model.save(out)
     typer.echo(
         f"Wrote {out}. Use it with: proxfold reconstruct INPUT --setup {setup} --model {out}"
     )

@@ -33,7 +33,7 @@ def score_trial(trial: Trial, method: Method, seed: int, name: Stream = "test") 
     """Return one row for each gap. The columns about whole plates repeat in each."""
     simulator, progress = PlateSimulator(trial), Progress()
     # Scoring in units of the reference plate scales that distance with the thickness.
-    scale = _REFERENCE_MM / trial.plate.thickness_mm
+    scale = _REFERENCE_MM / trial.plate.spread_mm
     scores: dict[Kind, list[Any]] = {"pairs": [], "solid": [], "sound": []}
     called: dict[Kind, list[tuple[Truth, Calls]]] = {kind: [] for kind in scores}
     for which, kind in enumerate(get_args(Kind)):

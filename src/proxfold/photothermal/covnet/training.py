@@ -54,12 +54,3 @@ class PlateCovnet(Model):
             self.network, self.weights, loss, phases, recipe.seed, checkpoint
         )
         return history
-
-
-def train_for_plates(
-    recipe: PlateRecipe, start: ModelFile | None = None, checkpoint: Path | None = None
-) -> ModelFile:
-    """Return the trained model's file."""
-    model = PlateCovnet(recipe, start)
-    model.train(checkpoint)
-    return model.file()
