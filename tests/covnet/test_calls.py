@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from proxfold.photothermal.calls import Beliefs, Strength, call_defects
+from proxfold.photothermal.covnet.patches import with_whole_patches
 
 STEP_MM = 0.01
 POINTS = (np.arange(2000) + 0.5) * STEP_MM
@@ -79,3 +80,20 @@ def test_a_stripe_is_a_defect_only_from_the_given_contrast(contrast, defects, do
 def test_a_shoulder_of_doubt_beside_a_call_is_not_sound():
     calls = call_bright(0.6 * stripe(5, 7, 0.02) + 0.4 * stripe(5, 12, 0.02), LIT, STEP_MM, 0)
     np.testing.assert_allclose(calls.doubtful_mm, [[7, 12]], atol=0.1)
+
+
+def test_where_a_call_ends_in_a_slow_dip_the_rest_is_in_doubt():
+    dip = 0.45 * stats.norm.pdf(POINTS, 10, 1.5) / stats.norm.pdf(0, 0, 1.5)
+    calls = call_bright(stripe(2, 18, 0.02) - dip, LIT, STEP_MM, 0, level=0.6)
+    left, right = calls.defects
+    np.testing.assert_allclose(calls.doubtful_mm, [[left.right_mm, right.left_mm]], atol=STEP_MM)
+
+
+@pytest.mark.parametrize("edges", [1, 2])
+def test_a_belief_that_fades_inside_a_wide_patch_holds_up_to_the_next_edge(edges):
+    fading = stats.norm.sf(POINTS, 5, 0.8) + (edges == 2) * stats.norm.cdf(POINTS, 15, 0.8)
+    beliefs = Beliefs(stripe(2, 18, 0.02) * fading, 0 * LIT, stripe(1, 18, 0.02), strength(3, 0.1))
+    calls = call_defects(with_whole_patches(beliefs), STEP_MM, 0, level=0.6)
+    spans = [defect[:2] for defect in calls.defects] + list(calls.doubtful_mm)
+    assert len(spans) == 3 - edges
+    assert np.ptp(spans, axis=1).sum() == pytest.approx(16, abs=0.3)

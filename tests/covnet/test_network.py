@@ -106,6 +106,10 @@ def test_keras_and_numpy_give_the_same_probabilities():
     np.testing.assert_allclose(special.expit(trained), special.expit(applied), atol=5e-3)
 
 
+def test_the_shipped_model_holds_the_recipe_that_remakes_it():
+    assert Covnet(ModelFile.load(SHIPPED_MODEL)).recipe == SHIPPED_RECIPE
+
+
 def test_a_grown_network_starts_with_the_outputs_of_the_small_one():
     rng, small = np.random.default_rng(0), Network(Shape(layers=2, channels=3))
     large = Network(Shape(layers=2, channels=5, overview=True, contrasts=True))

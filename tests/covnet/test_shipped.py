@@ -115,10 +115,12 @@ def test_it_calls_the_reference_plates_wider_pairs(shared):
 
 
 def test_outside_the_trained_range_there_are_no_calls_but_a_command(plate):
-    few = SPECIMEN.changed({"shots_per_position": 2, "columns": 200, "pair_starts_mm": [5, 15]})
+    few = SPECIMEN.changed(
+        {"shots_per_position": 3, "columns": 120, "pair_starts_mm": [5], "gaps_mm": [2]}
+    )
     result = reconstruct(filmed(few, plate))
     assert (result.calls, result.method) == (None, "nonneg_fista")
-    for words in ("width is 8.667", "shots is 12, below 30", "train --setup FILE --columns 200"):
+    for words in ("width is 5.2", "shots is 9, below 12", "train --setup FILE --columns 120"):
         assert words in result.no_calls
 
 

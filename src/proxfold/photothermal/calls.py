@@ -108,7 +108,7 @@ def call_defects(
     beliefs: Beliefs,
     step_mm: float,
     margin_mm: float,
-    level: float = 0.5,
+    level: float | np.ndarray = 0.5,
     contrast: float = DEFAULT_CONTRAST,
 ) -> Calls:
     """Make the calls.
@@ -120,7 +120,7 @@ def call_defects(
         beliefs: What the network found.
         step_mm: Between points; the first lies half a step from the plate's edge.
         margin_mm: Widens each interval, for what the grid cannot show.
-        level: A dip below this probability parts two stripes.
+        level: A dip below this probability parts two stripes. It may differ by point.
         contrast: The least that counts as a defect, either way.
     """
     reaches = beliefs.reaches(contrast)
@@ -150,24 +150,24 @@ def _runs(mask: np.ndarray) -> list[slice]:
 
 
 def _with_flanks(stripe: np.ndarray, run: slice) -> slice:
-    """Widen a run by its steep flanks, whose doubt is only that of where its edges lie."""
-    steep = np.abs(np.diff(stripe)) > _STEEP
-    start, stop = run.start, run.stop
-    while start and steep[start - 1] and stripe[start - 1] < stripe[start]:
+    """Return a call with its steep flanks, whose doubt is only that of where its edges lie."""
+    end, (lefts, rights) = len(stripe), _edges(stripe, np.zeros(len(stripe), bool), run)
+    return slice(_foot(stripe, round(lefts[1])), end - _foot(stripe[::-1], end - round(rights[1])))
+
+
+def _foot(stripe: np.ndarray, start: int) -> int:
+    """Go left for as long as the probability falls steeply."""
+    while 0 < start < len(stripe) and stripe[start] - stripe[start - 1] > _STEEP:
         start -= 1
-    while stop < len(stripe) and steep[stop - 1] and stripe[stop] < stripe[stop - 1]:
-        stop += 1
-    return slice(start, stop)
+    return start
 
 
 def _defect(
     stripe: np.ndarray, unknown: np.ndarray, run: slice, step_mm: float, margin_mm: float
 ) -> Defect:
-    end_mm, mirrored = len(stripe) * step_mm, slice(len(stripe) - run.stop, len(stripe) - run.start)
-    lefts = step_mm * _left_edge(stripe, unknown, run)
-    rights = end_mm - step_mm * _left_edge(stripe[::-1], unknown[::-1], mirrored)[::-1]
     widening = margin_mm * np.array([-1, 0, 1])
-    lefts, rights = (np.clip(edge + widening, 0, end_mm) for edge in (lefts, rights))
+    edges = step_mm * _edges(stripe, unknown, run) + widening
+    lefts, rights = np.clip(edges, 0, len(stripe) * step_mm)
     # A stripe that is wider and fainter looks much the same, so the two errors add up.
     widths = np.maximum(rights - lefts[::-1], 0)
     values = (lefts[1], rights[1], widths[1], stripe[run].max())
@@ -182,6 +182,13 @@ def _with_contrast(defect: Defect, strength: Strength | None, run: slice, sign: 
     return defect._replace(contrast=median, contrast_low=low, contrast_high=high)
 
 
+def _edges(stripe: np.ndarray, unknown: np.ndarray, run: slice) -> np.ndarray:
+    """Return ``_left_edge``, and the same for the right edge."""
+    end = len(stripe)
+    mirrored = _left_edge(stripe[::-1], unknown[::-1], slice(end - run.stop, end - run.start))
+    return np.array([_left_edge(stripe, unknown, run), end - mirrored[::-1]])
+
+
 def _left_edge(stripe: np.ndarray, unknown: np.ndarray, run: slice) -> np.ndarray:
     """Return the lower limit, the median and the upper limit, in steps."""
     low, peak = run.start, run.start + int(stripe[run].argmax())
@@ -189,6 +196,9 @@ def _left_edge(stripe: np.ndarray, unknown: np.ndarray, run: slice) -> np.ndarra
         low -= 1
     # Where a gap is in doubt, the probability rises from the chance that there is none.
     trough = stripe[low] if low and stripe[low - 1] > stripe[low] else 0
+    # A shoulder of doubt beside the stripe is no part of it.
+    if trough < stripe[peak] / 2 <= (shoulder := stripe[_foot(stripe, run.start)]) and run.start:
+        trough = shoulder
     half = (trough + stripe[peak]) / 2
     first = low + int(np.argmax(stripe[low:] >= half))
     edge = float(first)

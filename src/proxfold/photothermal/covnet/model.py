@@ -23,6 +23,7 @@ from proxfold.photothermal.covnet.moments import (
     stacked,
 )
 from proxfold.photothermal.covnet.network import Network, contrast_distribution
+from proxfold.photothermal.covnet.patches import with_whole_patches
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.covnet.windows import windows
@@ -32,6 +33,8 @@ from proxfold.photothermal.measurement import Measurement
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
 # They are for one frame and for video, in networks without and with contrasts.
 _LEVELS = ((0.2, 0.7), (0.2, 0.7))
+# A gap in a faint or a dark stripe is far harder to see, and must be surer.
+_BLACK, _FAINT_LEVEL = 3.0, -0.8
 _NO_LIGHT = -8.0
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
 _DIMMEST_DB = 36
@@ -72,10 +75,8 @@ class Covnet:
         """Run the network once. Return its outputs, (points, outputs), and the residual."""
         sizes = amplitudes(shots, CELLS_PER_MODE * len(shots.gains))
         moments = moments_of(shots, *sizes, self.recipe.conditions.shots[1])
-        logits, mean, variances = self._network.unfold(
-            NUMPY, self._weights, stacked([moments], float)
-        )
-        return logits[0, -1], _residual(moments, mean[:, 0], variances[:, 0], len(shots.modes))
+        logits, _, variances = self._network.unfold(NUMPY, self._weights, stacked([moments], float))
+        return logits[0, -1], _residual(moments, variances[:, 0])
 
     def beliefs(self, measurement: Measurement) -> tuple[Beliefs, float]:
         """Return the probabilities across a plate of any width, and the residual."""
@@ -93,7 +94,8 @@ class Covnet:
             own = (np.arange(len(logits)) + 0.5) * len(trust) / len(logits)
             total += (weights * [np.interp(inside, own, each) for each in logits.T]).T
             trusted += weights
-        return _beliefs(total / trusted[:, None]), max(residuals, default=np.nan)
+        beliefs = with_whole_patches(_beliefs(total / trusted[:, None]))
+        return beliefs, max(residuals, default=np.nan)
 
     def _is_lit(self, window: Measurement, whole: Measurement) -> bool:
         """Whether a window holds enough heat of its own, and not only noise or stray heat."""
@@ -109,7 +111,7 @@ class Covnet:
     def _find(self, measurement: Measurement, contrast: float) -> Finding:
         plate, columns = measurement.plate, len(measurement.gains)
         beliefs, residual = self.beliefs(measurement)
-        level = _LEVELS[self.recipe.shape.contrasts][len(measurement.times_s) > 1]
+        level = _level(beliefs, len(measurement.times_s) > 1)
         step_mm = columns * plate.pixel_mm / len(beliefs.light)
         margin_mm = max(step_mm, plate.pixel_mm) / 2
         calls = call_defects(beliefs, step_mm, margin_mm, special.expit(level), contrast)
@@ -134,6 +136,12 @@ def _beliefs(logits: np.ndarray) -> Beliefs:
     return Beliefs(more, others[0], light, Strength(*contrast_distribution(NUMPY, logits)))
 
 
+def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
+    """Return at each point the log-odds below which a dip parts two stripes."""
+    black = beliefs.reaches(_BLACK) * (beliefs.more >= beliefs.less)
+    return black * _LEVELS[beliefs.strength is not None][video] + (1 - black) * _FAINT_LEVEL
+
+
 def _absorption(beliefs: Beliefs, columns: int) -> np.ndarray | None:
     if beliefs.strength is None:
         return None
@@ -152,13 +160,11 @@ def _fixed_pattern(measurement: Measurement) -> float:
     return Measurement(measurement.plate, measurement.times_s, mean, measurement.gains).noise
 
 
-def _residual(moments: Moments, mean: np.ndarray, variances: np.ndarray, shots: int) -> float:
-    basis = cosine_basis(len(moments.mean), len(mean)).astype(float)
-    noise, mean_noise = (
-        np.maximum(1 - gains**2, 1e-14) for gains in (moments.covariance_gains, moments.mean_gains)
-    )
-    operator = moments.covariance_gains[:, None] * basis
+def _residual(moments: Moments, variances: np.ndarray) -> float:
+    """Return what the last solve leaves of the shots about their mean, as rms over the noise."""
+    gains = moments.covariance_gains
+    operator = gains[:, None] * cosine_basis(len(gains), len(variances))
+    noise = np.maximum(1 - gains**2, 1e-14)
     precision = np.linalg.inv(operator * variances @ operator.T + np.diag(noise))
-    of_variation = noise * np.sum(precision @ moments.covariance * precision, axis=1)
-    of_mean = (moments.mean - moments.mean_gains * (basis @ mean)) ** 2 / mean_noise
-    return float(np.sqrt(np.mean((shots - 1) * of_variation + of_mean) / shots))
+    left = noise * np.sum(precision @ moments.covariance * precision, axis=1)
+    return float(np.sqrt(left.mean()))

@@ -15,9 +15,9 @@ SHIPPED_RECIPE = PlateRecipe(
             steps=8000, batch=12, learning_rate=0.003, width=12, gaps=(0.09, 0.2), varied_share=0.65
         ),
         PlatePhase(
-            steps=4200,
+            steps=2000,
             batch=12,
-            learning_rate=0.0015,
+            learning_rate=0.001,
             width=18,
             gaps=(0.1, 0.26),
             varied_share=0.45,
