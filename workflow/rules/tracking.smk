@@ -196,6 +196,8 @@ def in_one_line(function, *arguments):
         except (ProxfoldError, InputFunctionException) as error:
             while isinstance(error, InputFunctionException) and error.__context__:
                 error = error.__context__
+            if isinstance(error, KeyError) and error.args[0] in list(wildcards):
+                sys.exit(f"error: a file is asked for whose {error} is not in the configuration")
             if not isinstance(error, ProxfoldError):
                 raise
             sys.exit(f"error: {error}")
