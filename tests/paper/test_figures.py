@@ -56,7 +56,7 @@ def test_a_sweeps_interval_is_students_over_the_seeds_and_targets_are_kept_apart
     ]
     figure, note = sweep_figure(pd.DataFrame(rows), ["seed", "snr"], None)
     signal, _ = figure.axes
-    band, values = signal.collections[0].get_paths()[0].vertices[:, 1], np.array([-1, -4, -9])
+    band, values = signal.collections[0].get_segments()[0][:, 1], np.array([-1, -4, -9])
     assert signal.lines[0].get_xdata().tolist() == [5, 10]
     assert (band.min(), band.max()) == pytest.approx(
         stats.t.interval(0.95, 2, values.mean(), stats.sem(values))

@@ -59,7 +59,9 @@ def each(pattern, **values):
     """Return an input function that expands a pattern over lists, or over functions that give them."""
 
     def paths(wildcards):
-        lists = {key: value(wildcards) if callable(value) else value for key, value in values.items()}
+        lists = {
+            key: value(wildcards) if callable(value) else value for key, value in values.items()
+        }
         return expand(pattern, **dict(wildcards.items()) | lists)
 
     return paths

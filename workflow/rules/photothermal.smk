@@ -9,7 +9,8 @@ photothermal_scores = outputs_under(
 # Figure 9 studies tied networks, and Figure 10 untied ones.
 study_panels = lambda w: photothermal.panels(config_of(w), tied=w.study == "fig09")
 specimen_scores = each(
-    "results/{run}/photothermal/specimen/scores/{part}", part=["solvers", "networks", "fig09", "fig10"]
+    "results/{run}/photothermal/specimen/scores/{part}",
+    part=["solvers", "networks", "fig09", "fig10"],
 )
 
 
@@ -69,7 +70,10 @@ rule score_networks:
     """Score a problem's networks, layer by layer."""
     input:
         sets="results/{run}/photothermal/{problem}/sets.npz",
-        models=each("results/{run}/photothermal/{problem}/networks/{network}/model.npz", network=photothermal_networks),
+        models=each(
+            "results/{run}/photothermal/{problem}/networks/{network}/model.npz",
+            network=photothermal_networks,
+        ),
     output:
         scores=directory("results/{run}/photothermal/{problem}/scores/networks"),
     log:
@@ -328,7 +332,9 @@ rule draw_convolution_case:
     """Draw Figure 5: case 2, its reconstructions and their NMSE."""
     input:
         sets="results/{run}/photothermal/structured/sets.npz",
-        scores=each("results/{run}/photothermal/structured/scores/{part}", part=["networks", "bista"]),
+        scores=each(
+            "results/{run}/photothermal/structured/scores/{part}", part=["networks", "bista"]
+        ),
     output:
         figure=figure("lbista_fig05"),
     log:
@@ -389,7 +395,9 @@ rule draw_specimen:
     """Draw Figure 8: BISTA against LBISTA on the specimen, and the tuned solvers."""
     input:
         specimens="results/{run}/photothermal/specimen/thermograms.npz",
-        scores=each("results/{run}/photothermal/specimen/scores/{part}", part=["solvers", "networks"]),
+        scores=each(
+            "results/{run}/photothermal/specimen/scores/{part}", part=["solvers", "networks"]
+        ),
     output:
         figure=figure("lbista_fig08"),
     log:

@@ -57,7 +57,9 @@ rule score_unfolded:
     """Score a problem's networks on its test set, layer by layer."""
     input:
         sets="results/{run}/problems/{problem}/sets.npz",
-        models=each("results/{run}/problems/{problem}/networks/{network}/model.npz", network=own_networks),
+        models=each(
+            "results/{run}/problems/{problem}/networks/{network}/model.npz", network=own_networks
+        ),
     output:
         scores=directory("results/{run}/problems/{problem}/scores/networks"),
     log:

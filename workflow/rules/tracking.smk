@@ -147,7 +147,9 @@ def tracked_inputs(rule, wildcards):
 @functools.cache
 def fresh_file(change):
     """Write a file that is named after a change, for Snakemake to give as its reason."""
-    parts = [re.sub(r"[^\w .-]", "_", part)[:200] for part in Path(change).parts if part.strip("./")]
+    parts = [
+        re.sub(r"[^\w .-]", "_", part)[:200] for part in Path(change).parts if part.strip("./")
+    ]
     path = Path(".snakemake", "why", f"{Path(*parts)}.changed")
     path.parent.mkdir(parents=True, exist_ok=True)
     # Snakemake overlooks a newer file whose contents it has seen before.
@@ -218,8 +220,14 @@ def track_rules():
     given = workflow.resource_settings._parsed_overwrite_resources
     for maker in workflow.rules:
         if maker.script and "proxfold.paper.jobs.running.run" in imports_of(script_of(maker)):
-            if not (maker.log and maker.output and all(path.startswith("results/{run") for path in maker.output)):
-                sys.exit(f"error: {maker.name} needs a log, and outputs that start with results/{{run}}/")
+            if not (
+                maker.log
+                and maker.output
+                and all(path.startswith("results/{run") for path in maker.output)
+            ):
+                sys.exit(
+                    f"error: {maker.name} needs a log, and outputs that start with results/{{run}}/"
+                )
             DECLARED[maker.name] = copy.copy(maker)
             maker._input, maker._params = InputFiles(), maker.params._clone()
             maker.input_modifier = maker.output_modifier

@@ -44,23 +44,19 @@ def _spare(method: str) -> Any:
 
 
 def plot_pooled(axes: Axes, curve: pd.DataFrame, **options: Any) -> None:
-    """Draw one method's pooled NMSE against its layers or steps, with the 95% interval."""
+    """Draw one method's pooled NMSE against its layers or steps, with the 95% interval.
+
+    A method that was scored at one depth gets a marker with a bar.
+    """
     line = look(curve["method"].iloc[0]) | options
-    plot_interval(
-        axes, *(curve[name] for name in ("layers", "nmse_db", "ci_low_db", "ci_high_db")), **line
-    )
-    axes.set_ylabel("NMSE (dB)")
-
-
-def plot_interval(axes: Axes, x: Any, value: Any, low: Any, high: Any, **line: Any) -> None:
-    """Draw a line in a band, or a marker with a bar if there is only one point."""
-    if len(x) == 1:
-        axes.vlines(x, low, high, color=line["color"])
+    x, value, low, high = (curve[key] for key in ("layers", "nmse_db", "ci_low_db", "ci_high_db"))
+    if len(curve) == 1:
         line.update(marker="o", linestyle="none")
-        axes.plot(x, value, **line)
+        axes.vlines(x, low, high, color=line["color"])
     else:
-        axes.plot(x, value, **line)
         axes.fill_between(x, low, high, color=line["color"], alpha=0.22, linewidth=0)
+    axes.plot(x, value, **line)
+    axes.set_ylabel("NMSE (dB)")
 
 
 def plot_as_paper(axes: Axes, curves: pd.DataFrame, *methods: str) -> None:

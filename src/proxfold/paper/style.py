@@ -8,19 +8,34 @@ from typing import Any
 
 import matplotlib as mpl
 import numpy as np
-import seaborn as sns
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
 
 from proxfold.base.errors import InputError
 from proxfold.paper.figure_settings import Style
 from proxfold.paper.layout import LEAST_SHARE, fit_text, restacked, wrap
 
-PALETTE = sns.color_palette("colorblind")
+# The colours of seaborn's palette for colour-blind readers.
+_COLOURS = "#0173b2 #de8f05 #029e73 #d55e00 #cc78bc #ca9161 #fbafe4 #949494 #ece133 #56b4e9"
+PALETTE = [to_rgb(colour) for colour in _COLOURS.split()]
 BLUE, ORANGE, GREEN, RED, PURPLE, BROWN, PINK, GREY, YELLOW, SKY = PALETTE
 
-# The size of a label in seaborn's context "paper".
-_SEABORN_PT = 9.6
+_LOOK: dict[Any, Any] = {
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=PALETTE),
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlelocation": "left",
+    "axes.titlesize": "medium",
+    "image.cmap": "cividis",
+    "legend.frameon": False,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 4.8,
+    "lines.solid_capstyle": "round",
+    "pdf.fonttype": 42,
+}
 _DPI = 200
 # Figures are designed for a whole page with this font. The margin holds a legend and the footer.
 _PAGE_IN, _FONT_PT, _MARGIN_IN = 7.2, 8.0, 0.6
@@ -28,21 +43,11 @@ _PAGE_IN, _FONT_PT, _MARGIN_IN = 7.2, 8.0, 0.6
 
 def use_style(style: Style) -> None:
     """Set the look of the figures that are made from now on."""
-    sns.set_theme(
-        context="paper",
-        style="ticks",
-        palette=PALETTE,
-        font_scale=style.font_pt / _SEABORN_PT,
-        rc={
-            "axes.spines.right": False,
-            "axes.spines.top": False,
-            "axes.titlelocation": "left",
-            "image.cmap": "cividis",
-            "legend.frameon": False,
-            "lines.linewidth": 1.1,
-            "pdf.fonttype": 42,
-        },
+    sizes = dict.fromkeys(
+        ("legend.fontsize", "xtick.labelsize", "ytick.labelsize"), 0.92 * style.font_pt
     )
+    mpl.rcdefaults()
+    mpl.rcParams.update(_LOOK | sizes | {"font.size": style.font_pt})
     keys = [line.partition(":")[0].strip() for line in style.lines]
     if unknown := [key for key in keys if key not in mpl.rcParams]:
         raise InputError(f"figures.style: Matplotlib has no setting {unknown[0]!r:.60}")

@@ -22,7 +22,6 @@ _NUMERICAL_LIBRARIES = {
     "pandas": "pandas",
     "pywt": "pywavelets",
     "scipy": "scipy",
-    "seaborn": "seaborn",
     "skimage": "scikit-image",
 }
 

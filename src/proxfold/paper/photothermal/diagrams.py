@@ -1,5 +1,7 @@
 """Diagrams in place of the paper's Figures 1 and 7, to the scale of the configured specimen."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -34,7 +36,7 @@ def setup_diagram(plate: Plate, specimen: Specimen) -> Figure:
         section.plot([left, right], [0, 0], color="black", linewidth=3, solid_capstyle="butt")
     # Any choice of lines would do: each shot has its own.
     for left in lefts[np.arange(specimen.lines) % 3 != 1]:
-        laser = {"color": style.RED, "alpha": 0.7, "linewidth": 0}
+        laser: dict[str, Any] = {"color": style.RED, "alpha": 0.7, "linewidth": 0}
         face.add_patch(Rectangle((left, 0.2), specimen.line_mm, 0.6, **laser))
         section.add_patch(Rectangle((left, -thickness), specimen.line_mm, thickness * 0.9, **laser))
     section.text(

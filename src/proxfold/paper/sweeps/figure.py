@@ -7,11 +7,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
+from matplotlib.transforms import ScaledTranslation
 
 from proxfold.base.errors import InputError
 from proxfold.core.metrics import mean_of
 from proxfold.paper import style
-from proxfold.paper.nmse_plot import look, plot_interval
+from proxfold.paper.images.labels import LOOKS
+from proxfold.paper.nmse_plot import look
 
 _VALUES = {"nmse_db": "NMSE (dB)", "psnr_db": "PSNR (dB)", "resolved_share": "Pairs resolved"}
 # Rows that differ in one of these columns measure different things, and are never averaged.
@@ -19,6 +21,7 @@ _CONDITIONS = (
     *("problem", "target", "rate", "frames", "gap_mm", "case", "snr_db", "diffusivity_factor"),
     *("figure", "panel", "block_size"),
 )
+_BAR_GAP_PT = 1.5
 
 
 def sweep_figure(table: pd.DataFrame, keys: Sequence[str], value: str | None) -> tuple[Figure, str]:
@@ -38,18 +41,31 @@ def sweep_figure(table: pd.DataFrame, keys: Sequence[str], value: str | None) ->
     for panel, (condition, rows) in zip(panels, groups, strict=True):
         places = _places(panel, table[across])
         by_method = rows.groupby("method", sort=False) if "method" in rows else [(value, rows)]
-        for method, own in by_method:
+        for index, (method, own) in enumerate(by_method):
             points = own.groupby(own[across].map(places))
             curve = pd.DataFrame([(x, *_interval(at, value, seeds)) for x, at in points])
-            plot_interval(panel, *curve.to_numpy().T, **look(str(method)), marker=".")
+            _plot(panel, curve, str(method), _BAR_GAP_PT * (index - (len(by_method) - 1) / 2))
         named = zip(conditions, condition if conditions else (), strict=True)
         title = ", ".join(f"{name} = {level}" for name, level in named)
         panel.set(title=style.plain(title), xlabel=across, ylabel=_VALUES.get(value, value))
     lines = {str(line.get_label()): line for panel in panels for line in panel.lines}
     figure.legend(lines.values(), lines, loc="outside upper center", ncols=style.columns(4))
+    origin = "Simulated measurements. " if value in ("nmse_db", "resolved_share") else ""
     if seeds > 1:
-        return figure, f"Means over {seeds} seeds, with Student's 95% interval."
-    return figure, "95% intervals over the test data, where the table gives them."
+        return figure, f"{origin}Means over {seeds} seeds, with Student's 95% interval."
+    return figure, f"{origin}95% intervals over the test data, where the table gives them."
+
+
+def _plot(panel: Axes, curve: pd.DataFrame, method: str, offset_pt: float) -> None:
+    """Draw a line with its bars, a little aside, so that the other methods' bars show too."""
+    x, mean, low, high = curve.to_numpy().T
+    label, colour = LOOKS.get(method) or look(method).values()
+    (line,) = panel.plot(x, mean, ".-", label=label, color=colour)
+    bars = panel.vlines(x, low, high, color=colour, linewidth=0.8)
+    aside = ScaledTranslation(offset_pt / 72, 0, panel.figure.dpi_scale_trans)
+    for artist in (line, bars):
+        artist.set_transform(panel.transData + aside)
+    panel.margins(x=0.1)
 
 
 def _places(panel: Axes, values: pd.Series) -> dict[object, float]:
