@@ -96,7 +96,7 @@ def lasso(name: str, shape: tuple[int, int], share: float, thresholds: tuple[flo
     rng = np.random.default_rng(0)
     matrix = rng.standard_normal(shape, np.float32) / shape[0] ** 0.5
     clean = (rng.normal(size=(3, shape[1])) * (rng.random((3, shape[1])) < share)) @ matrix.T
-    sets = list(np.float32(clean + 0.01 * clean.std() * rng.normal(size=clean.shape)))
+    sets = list((clean + 0.01 * clean.std() * rng.normal(size=clean.shape)).astype("f4"))
     forward, peers = matrix.astype(float).dot, {"skglm": skglm_lasso, "scikit-learn": sklearn_lasso}
     return Case(name, Dense(matrix), matrix, forward, sets, thresholds, (1e-3, 1e-6), peers, L1)
 

@@ -4,6 +4,7 @@ Give the names of problems to run only those.
 """
 
 import importlib
+import math
 import sys
 import time
 from functools import partial
@@ -30,7 +31,7 @@ def energies(values: np.ndarray) -> np.ndarray:
 
 def matrix_of(problem: Problem) -> np.ndarray:
     """Return A as a single-precision matrix of shape (M, N)."""
-    eye = np.eye(np.prod(problem.shape)).reshape(-1, *problem.shape)
+    eye = np.eye(math.prod(problem.shape)).reshape(-1, *problem.shape)
     matrix = as_operator(problem.operator, problem.shape).forward(eye).T
     return matrix.astype(np.complex64 if np.iscomplexobj(matrix) else np.float32, order="C")
 

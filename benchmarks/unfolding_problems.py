@@ -13,7 +13,7 @@ from scipy import linalg, sparse
 
 import proxfold
 from proxfold.core.adapters import as_operator
-from proxfold.learning.examples import Pairs
+from proxfold.learning.any_operator.examples import Pairs
 
 
 class Problem(NamedTuple):

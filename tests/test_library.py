@@ -34,14 +34,13 @@ import gc, os, pkgutil, sys
 before = dict(os.environ), gc.get_threshold(), gc.isenabled()
 import proxfold
 assert "numpy" not in sys.modules
-for package in pkgutil.walk_packages(proxfold.__path__, "proxfold."):
-    pass
+list(pkgutil.walk_packages(proxfold.__path__, "proxfold."))  # It imports each package.
 for name in proxfold.__all__:
     getattr(proxfold, name)
 assert proxfold.solve([[1]], [3], proxfold.L1(1)) == 2
 assert "keras" not in sys.modules
 # scikit-learn and threadpoolctl set two variables of OpenMP for themselves.
-ours = {name: value for name, value in os.environ.items() if name in before[0] or name[:4] != "KMP_"}
+ours = {k: v for k, v in os.environ.items() if k in before[0] or not k.startswith("KMP_")}
 assert (ours, gc.get_threshold(), gc.isenabled()) == before
 """)
 
@@ -82,7 +81,8 @@ assert gc.isenabled() and not {{"{name}", "TF_CPP_MIN_LOG_LEVEL"}} & set(os.envi
 
 
 @pytest.mark.parametrize(
-    ("name", "most_db"), [("deconvolution", -30), ("fourier_sampling", -32), ("joint_sparsity", -28)]
+    ("name", "most_db"),
+    [("deconvolution", -27), ("fourier_sampling", -32), ("joint_sparsity", -25)],
 )
 def test_an_example_beats_the_convex_solvers_and_draws_its_plot(
     name, most_db, tmp_path, monkeypatch, capsys

@@ -33,3 +33,14 @@ def test_each_way_is_scipys_dct_to_rounding(way, gains, positions):
 )
 def test_the_way_follows_from_the_band(modes, positions, way):
     assert isinstance(cheapest(falling(modes), positions), way)
+
+
+@pytest.mark.parametrize("positions", [200, 333])
+def test_each_way_gives_on_arrays_what_it_gives_on_tensors(positions):
+    gains, rng = np.exp(-np.arange(20) / 5), np.random.default_rng(0)
+    signal, data = (rng.standard_normal((2, 3, n), np.float32) for n in (positions, 20))
+    tiled = Tiled(gains, positions, tile_shapes(gains, positions))
+    for way in (Direct(gains, positions), tiled, Fourier(gains, positions)):
+        for product, values in ((way.forward, signal), (way.adjoint, data)):
+            assert product(values).dtype == np.float32
+            np.testing.assert_allclose(product(values), array(product(tensor(values))), atol=1e-5)

@@ -5,7 +5,8 @@ import pyproximal
 import pytest
 from scipy.fft import dct
 
-from proxfold.core.backend import array, tensor
+from proxfold.base.errors import DivergenceError
+from proxfold.core.backend import array, ops, tensor
 from proxfold.core.classical import Classical
 from proxfold.core.momentum import fista_momenta
 from proxfold.core.operators import Blur, Dense
@@ -66,3 +67,31 @@ def test_each_solver_reaches_the_convex_optimum(method, ridge):
     ours = Solver(operator, Classical(method=method, steps=3000, threshold=0.1, ridge=ridge))(DATA)
     assert np.abs(ours).max() > 0.1
     np.testing.assert_allclose(ours, x.value, atol=2e-3)
+
+
+class Echo:
+    """An operator that is written with Keras's operations."""
+
+    norm = 1.5
+
+    def forward(self, signal):
+        return signal + 0.5 * ops.roll(signal, 1, axis=-1)
+
+    def adjoint(self, data):
+        return data + 0.5 * ops.roll(data, -1, axis=-1)
+
+
+def test_an_operator_may_return_tensors_and_too_low_a_norm_is_an_error():
+    signal, echo = np.zeros((4, 50), np.float32), Echo()
+    signal[:, [7, 30]] = 1
+    settings = Classical(method="fista", steps=200, threshold=0.001)
+    assert np.abs(Solver(echo, settings)(echo.forward(signal)) - signal).max() < 0.01
+    for echo.norm in (1.2, 0.1):
+        with pytest.raises(DivergenceError, match="norm is too low"):
+            Solver(echo, settings)(echo.forward(signal))
+
+
+def test_a_complex_matrix_keeps_its_imaginary_part():
+    matrix, signal = MATRIX + 1j * MATRIX[::-1], np.outer([1, 1j, -1], np.arange(10) == 4)
+    solver = Solver(Dense(matrix), Classical(method="fista", steps=500, threshold=0.001))
+    np.testing.assert_allclose(solver(np.tensordot(matrix, signal)), signal, atol=0.01)

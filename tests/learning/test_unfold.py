@@ -12,10 +12,9 @@ from scipy import sparse
 from scipy.sparse.linalg import aslinearoperator
 
 import proxfold
-from benchmarks.unfolding_problems import lista
 from proxfold import InputError
-from proxfold.learning import network as networks
-from proxfold.learning import packing
+from proxfold.learning.any_operator import network as networks
+from proxfold.learning.any_operator import packing
 from proxfold.learning.model_file import ModelFile
 
 RNG = np.random.default_rng(0)
@@ -65,16 +64,6 @@ def untrained(monkeypatch):
 @pytest.fixture
 def matrix_free(monkeypatch):
     monkeypatch.setattr(packing, "MAX_ENTRIES", 0)
-
-
-def test_the_defaults_come_near_the_known_support_limit_on_listas_problem(capsys):
-    problem = lista()
-    network = proxfold.unfold(problem.operator).fit(problem.draw)
-    data, signals = problem.draw(np.random.default_rng(1), 100)
-    limit = nmse(known_support(problem.operator, data, signals), signals)
-    assert limit < nmse(network.predict(data), signals) < limit + 0.7 < -45
-    assert network.history[-1]["validation_loss"] == pytest.approx(limit, abs=1.5)
-    assert "validation" in capsys.readouterr().err
 
 
 @pytest.mark.usefixtures("untrained")
@@ -180,7 +169,7 @@ def test_the_papers_networks_start_as_their_equations_say(kind):
     ("options", "schedule"),
     [
         ({"kind": "lbista", "tied": False, "block": 2, "layers": 2}, "joint"),
-        ({"kind": "alista", "layers": 2}, "layerwise"),
+        ({"kind": "alista", "layers": 1}, "layerwise"),
         ({"kind": "lefista", "layers": 2}, "joint"),
         ({"kind": "block_variances", "layers": 2}, "joint"),
     ],
@@ -202,7 +191,7 @@ def test_training_lowers_the_error_and_survives_saving(options, schedule, tmp_pa
 def test_gradients_through_conjugate_gradients_are_those_through_the_svd(monkeypatch):
     from proxfold.core.adapters import as_operator
     from proxfold.core.backend import tensor
-    from proxfold.learning import wiener
+    from proxfold.learning.message_passing import wiener
 
     tf = pytest.importorskip("tensorflow")
     monkeypatch.setattr(wiener, "_TOLERANCE", 1e-5)

@@ -1,6 +1,6 @@
 """Score a user's networks on the test set, layer by layer."""
 
-from proxfold.learning.network import load
+from proxfold.learning.any_operator.network import load
 from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.nmse import write_nmse
 from proxfold.paper.problems.sets import Sets

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from proxfold.learning.network import unfold
+from proxfold.learning.any_operator.network import unfold
 from proxfold.paper.gaussian.sets import Sets
 from proxfold.paper.history import save_history
 from proxfold.paper.jobs.running import Job, run

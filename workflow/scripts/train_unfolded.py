@@ -1,6 +1,6 @@
 """Train one network of ``proxfold.unfold`` on a user's problem."""
 
-from proxfold.learning.network import unfold
+from proxfold.learning.any_operator.network import unfold
 from proxfold.paper.history import save_history
 from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.problems.config import Training

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import stats
+from scipy import special
 
 CONFIDENCE = 0.95
 
@@ -39,8 +39,9 @@ def pooled_db(errors: np.ndarray, energies: np.ndarray) -> Interval:
 
 def mean_of(values: np.ndarray) -> Interval:
     """Return the mean over the last axis, with Student's interval."""
-    mean = values.mean(-1)
-    margin = stats.t.ppf((1 + CONFIDENCE) / 2, values.shape[-1] - 1) * stats.sem(values, axis=-1)
+    mean, count = values.mean(-1), values.shape[-1]
+    # scipy.stats would take half a second to import, in every job.
+    margin = special.stdtrit(count - 1, (1 + CONFIDENCE) / 2) * values.std(-1, ddof=1) / count**0.5
     return Interval(mean, mean - margin, mean + margin)
 
 

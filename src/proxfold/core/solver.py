@@ -43,11 +43,8 @@ class Solver:
         """Return the iteration at x = 0. An adaptive one has the same optimum."""
         settings, data = self.settings, np.asarray(data)
         pull = np.asarray(self.operator.adjoint(data.astype(_single(data))))
-        kind = _single(pull)
-        start, level = (
-            np.zeros(pull.shape, kind),
-            settings.threshold if threshold is None else threshold,
-        )
+        kind, level = _single(pull), settings.threshold if threshold is None else threshold
+        start: np.ndarray = np.zeros(pull.shape, kind)
         penalty = Group(
             level / self.rate, ridge=settings.ridge / self.rate, nonnegative=settings.nonnegative
         )

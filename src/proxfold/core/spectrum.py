@@ -1,5 +1,6 @@
 """The eigenvalues of AᵀA, from a matrix's singular values or from an operator's products."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +44,11 @@ def estimated_spectrum(operator: Linear) -> Spectrum:
     Its largest eigenvalue is ‖A‖² to about a thousandth, and less if it stands alone.
     """
     size, measurements = np.prod(operator.shape), np.prod(operator.data_shape)
-    inner, outer, shape = operator.forward, operator.adjoint, operator.shape
-    if measurements < size:
-        inner, outer, shape = outer, inner, operator.data_shape
+    # AAᵀ has the same eigenvalues but for zeros, and may be the smaller.
+    wide = measurements < size
+    shape = operator.data_shape if wide else operator.shape
+    products: list[Callable] = [operator.forward, operator.adjoint]
+    inner, outer = products[::-1] if wide else products
     basis = [np.random.default_rng(0).choice([-1.0, 1.0], shape) / np.sqrt(np.prod(shape))]
     diagonal, beside = [], []
     while True:

@@ -50,8 +50,8 @@ def converge(
         urgency = np.where(
             in_use, np.inf, penalty.pull_lengths(pull).reshape(-1, units).max(axis=0)
         )
-        wanted = np.count_nonzero(urgency > penalty.weight)
-        count = max(count, min(2 * wanted, 4 * np.count_nonzero(in_use)))
+        wanted = int(np.sum(urgency > penalty.weight))
+        count = max(count, min(2 * wanted, 4 * int(in_use.sum())))
         # Past this share the rounds save little. With nothing left to add, rounding is the limit.
         if 2 * count > units or (precise and wanted == in_use.sum()):
             rest = ProximalGradient(operator, data, penalty, signal).converge(

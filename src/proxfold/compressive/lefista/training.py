@@ -120,13 +120,13 @@ def patch_batches(crops: Crops, settings: LefistaTraining, seed: int) -> Callabl
     """Return fresh patches at each step, or a fixed set of them in a new order at each epoch."""
 
     @functools.lru_cache(maxsize=2)
-    def order(epoch: int) -> np.ndarray:
+    def shuffled(epoch: int) -> np.ndarray:
         return stream(seed, "training", epoch, 0).permutation(settings.patches or 0)
 
     def batch(step: int) -> Batch:
         indices = range(step * settings.batch, (step + 1) * settings.batch)
         count = settings.patches
-        chosen = [int(order(i // count)[i % count]) for i in indices] if count else indices
+        chosen = [int(shuffled(i // count)[i % count]) for i in indices] if count else indices
         patches = [crops.draw(stream(seed, "training", index), 1) for index in chosen]
         blocks = np.reshape(patches, (settings.batch, -1))
         return blocks, blocks

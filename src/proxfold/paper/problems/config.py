@@ -6,7 +6,7 @@ from typing import Literal, Self
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
 
 from proxfold.base.settings import Settings
-from proxfold.learning.kinds import Design, Kind
+from proxfold.learning.any_operator.kinds import Design, Kind
 
 
 class Split(Settings):

@@ -7,6 +7,7 @@ import numpy as np
 from proxfold.base.errors import InputError
 from proxfold.base.streams import Stream, stream
 from proxfold.core.cosine import cosine_basis
+from proxfold.learning.layered import Layered
 from proxfold.learning.model import UnfoldedModel
 from proxfold.learning.schedule import Batch
 from proxfold.learning.unfolded import Unfolded, block_network
@@ -73,7 +74,7 @@ class Lbista(UnfoldedModel):
         modes, signals = zip(*examples, strict=True)
         return np.stack(modes), self._cell_means(np.stack(signals))
 
-    def training_network(self) -> Unfolded:
+    def training_network(self) -> Layered:
         """Return the network on the grid of cells. Its weights mean the same on any grid."""
         if self._cells == self.recipe.problem.columns:
             return self.network

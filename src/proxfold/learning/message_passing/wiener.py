@@ -10,7 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
-from proxfold.core.adapters import MatrixFree
+from proxfold.core.adapters import Linear
 from proxfold.core.ops import Constant, Tensor, times_matrix, times_operator
 from proxfold.core.spectrum import Spectrum, estimated_spectrum, of_singular_values
 
@@ -61,7 +61,7 @@ class BySvd:
 class ByConjugateGradients:
     """For an operator that is too large for an SVD. Gradients solve the same systems again."""
 
-    def __init__(self, operator: MatrixFree) -> None:
+    def __init__(self, operator: Linear) -> None:
         self._operator, self.spectrum = operator, estimated_spectrum(operator)
         # The steps converge up to a condition number of about their square.
         eigenvalues = self.spectrum.eigenvalues[self.spectrum.eigenvalues > 0]

@@ -11,16 +11,16 @@ from proxfold.base.settings import Settings
 from proxfold.core.adapters import Linear
 from proxfold.core.operators import Dense
 from proxfold.core.spectrum import estimated_spectrum
+from proxfold.learning.any_operator.layout import Layout
+from proxfold.learning.any_operator.lefista import lefista
 from proxfold.learning.architecture import MAX_LAYERS, Architecture
-from proxfold.learning.block_variances import BlockVariances, cost_of
 from proxfold.learning.layered import Layered
-from proxfold.learning.layout import Layout
-from proxfold.learning.lefista import lefista
 from proxfold.learning.matrices import ResidualDescent, analytic_weights
-from proxfold.learning.message_passing import MessagePassing
-from proxfold.learning.statistics import Statistics
+from proxfold.learning.message_passing.block_variances import BlockVariances, cost_of
+from proxfold.learning.message_passing.shared_variance import MessagePassing
+from proxfold.learning.message_passing.statistics import Statistics
+from proxfold.learning.message_passing.wiener import ByConjugateGradients, BySvd
 from proxfold.learning.unfolded import block_network
-from proxfold.learning.wiener import ByConjugateGradients, BySvd
 
 Kind = Literal[
     "message_passing",

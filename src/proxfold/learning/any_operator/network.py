@@ -12,15 +12,25 @@ from proxfold.base.errors import DivergenceError, InputError
 from proxfold.base.settings import Settings
 from proxfold.core.adapters import Linear, leading_axes, numbers
 from proxfold.core.operators import Dense
-from proxfold.learning.examples import Draw, Examples, Pairs
-from proxfold.learning.fitting import fit_layers, schedule_for, sets_for, usual_schedule
-from proxfold.learning.kinds import Design, Kind, build, column_scales, suitable_kind
+from proxfold.learning.any_operator.examples import Draw, Examples, Pairs
+from proxfold.learning.any_operator.fitting import (
+    fit_layers,
+    schedule_for,
+    sets_for,
+    usual_schedule,
+)
+from proxfold.learning.any_operator.kinds import Design, Kind, build, column_scales, suitable_kind
+from proxfold.learning.any_operator.layout import Layout
+from proxfold.learning.any_operator.packing import (
+    layout_of,
+    packed_examples,
+    packed_operator,
+    require_explained,
+)
 from proxfold.learning.layered import Layered
-from proxfold.learning.layout import Layout
+from proxfold.learning.message_passing.statistics import Statistics
 from proxfold.learning.model_file import ModelFile
-from proxfold.learning.packing import layout_of, packed_examples, packed_operator, require_explained
 from proxfold.learning.schedule import History, Schedule
-from proxfold.learning.statistics import Statistics
 
 MODEL_KIND = "network"
 # Arrays of about this many values stay in the processor's cache.

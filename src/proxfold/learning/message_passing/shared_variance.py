@@ -22,9 +22,9 @@ from typing import NamedTuple
 import numpy as np
 
 from proxfold.core.ops import Tensor, energy, ops_for
-from proxfold.learning.corrected import Corrected, level_of
-from proxfold.learning.statistics import Statistics
-from proxfold.learning.wiener import Wiener
+from proxfold.learning.message_passing.corrected import Corrected, level_of
+from proxfold.learning.message_passing.statistics import Statistics
+from proxfold.learning.message_passing.wiener import Wiener
 
 # Keeps roots and logarithms finite, for signals of about unit size.
 _TINY = 1e-14

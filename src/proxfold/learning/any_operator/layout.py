@@ -72,7 +72,7 @@ class Layout(Settings):
         """Return the shape of a signal or its data, with the axis of the shots if there is one."""
         return (self.shots, *shape) if self.shots else shape
 
-    def require_kind(self, data: np.ndarray, signals: np.ndarray | None = None) -> None:
+    def require_kind(self, data: np.ndarray, signals: np.ndarray | float = 0) -> None:
         """Refuse complex values where the first examples were real."""
         if (
             np.iscomplexobj(data) > self.complex_data

@@ -7,8 +7,8 @@ import numpy as np
 
 from proxfold.core.ops import Tensor, ops_for
 from proxfold.learning.layered import Layered
+from proxfold.learning.message_passing.statistics import Statistics
 from proxfold.learning.parameter import Parameter
-from proxfold.learning.statistics import Statistics
 
 
 class Corrected(Layered):

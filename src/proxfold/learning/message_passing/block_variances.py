@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from proxfold.core.ops import Constant, Tensor, ops_for, times_matrix
-from proxfold.learning.corrected import Corrected, level_of
-from proxfold.learning.statistics import Statistics
+from proxfold.learning.message_passing.corrected import Corrected, level_of
+from proxfold.learning.message_passing.statistics import Statistics
 
 # For data of unit size. It keeps the inverse within reach of single precision.
 _LEAST_NOISE = 1e-5

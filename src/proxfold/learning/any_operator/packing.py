@@ -7,9 +7,9 @@ import numpy as np
 from proxfold.base.errors import InputError
 from proxfold.core.adapters import Linear, as_operator, check_adjoint
 from proxfold.core.operators import Dense
-from proxfold.learning.examples import Pairs
-from proxfold.learning.kinds import Design
-from proxfold.learning.layout import Layout
+from proxfold.learning.any_operator.examples import Pairs
+from proxfold.learning.any_operator.kinds import Design
+from proxfold.learning.any_operator.layout import Layout
 
 # An operator with no more entries than this becomes a matrix, which is quicker and can be stored.
 MAX_ENTRIES = 2**22

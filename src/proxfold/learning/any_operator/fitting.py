@@ -9,10 +9,10 @@ from rich.console import Console
 from rich.progress import Progress, TextColumn, TimeElapsedColumn
 
 from proxfold.base.errors import InputError
-from proxfold.learning.block_variances import BlockVariances
 from proxfold.learning.layered import Layered
 from proxfold.learning.losses import error_in_db
-from proxfold.learning.message_passing import MessagePassing
+from proxfold.learning.message_passing.block_variances import BlockVariances
+from proxfold.learning.message_passing.shared_variance import MessagePassing
 from proxfold.learning.schedule import Batch, History, Joint, Layerwise, Schedule
 
 # The error rests on a few hard examples. With a lower limit, their batches would count no more than

@@ -1,0 +1,1 @@
+"""Networks for a user's own operator: ``unfold`` and ``load``, and all that they need."""
