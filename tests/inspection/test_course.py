@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from proxfold.base.errors import InputError
+from proxfold.inspection.calibration import calibrate_plate
 from proxfold.inspection.checks.agreement import check_course
 from proxfold.inspection.checks.course import Course, detrended, fit_course, low_modes
 from proxfold.inspection.filtering import MatchedFilter
@@ -14,6 +15,7 @@ from proxfold.inspection.inspection import inspect_plate
 from proxfold.photothermal.physics.heat import mode_gains
 from proxfold.photothermal.simulation.experiment import film_specimen
 from proxfold.photothermal.simulation.specimen import Specimen
+from proxfold.recordings.timing import ticks_of
 from tests.inspection.plates import PLATE, SMALL, filmed, stored
 
 FEW = Specimen(columns=160, pair_starts_mm=[8], gaps_mm=[2], positions=1, shots_per_position=4)
@@ -139,3 +141,38 @@ def test_a_set_up_that_is_far_off_is_named_beside_what_it_mimics(changes, words,
 def test_a_saturation_of_zero_is_not_taken_for_none(tmp_path):
     with pytest.raises(InputError, match="saturated"):
         inspect_plate(*stored(tmp_path, filmed()[:2], saturation=0))
+
+
+@pytest.mark.parametrize("lost", [[16], [30], [20, 21, 40]])
+def test_calibrate_finds_lost_frames_without_time_stamps(lost, tmp_path):
+    fit = calibrate_plate(*stored(tmp_path, np.delete(filmed()[3:4], lost, axis=1)))
+    assert abs(fit.diffusivity_mm2_s - 16) < 2 * fit.diffusivity_ci95_mm2_s < 0.3
+    assert fit.lost_frames[0] == f"video.npy, shot 0, after frame {lost[0] - 1}"
+
+
+def test_time_stamps_show_lost_frames_and_one_late_stamp_does_not():
+    ticks = np.delete(np.arange(40), [7, 20, 21])
+    stamps_s = np.round(100 + ticks / 143, 3)
+    stamps_s[30] += 0.005
+    np.testing.assert_array_equal(ticks_of(stamps_s, 37), ticks)
+    np.testing.assert_array_equal(ticks_of(np.zeros(5), 5), np.arange(5))
+
+
+def test_a_refusal_to_calibrate_quotes_only_what_the_set_up_says(tmp_path):
+    with pytest.raises(InputError, match=r"thickness_mm 3\S* \(set-up: 4.5\)") as refusal:
+        calibrate_plate(*stored(tmp_path, filmed()[3:4], thickness_mm=4.5))
+    assert "diffusivity" not in str(refusal.value).split("cannot be calibrated")[1]
+
+
+@pytest.mark.parametrize(
+    ("shape", "words"),
+    [
+        ((2, 5, 1, 20), "5 frames a shot"),
+        ((2, 9, 20, 4), "4 columns across the stripes"),
+        ((101, 5000, 1, 16), "505,000 frames in all"),
+        ((2, 9, 1, 20), "mostly blank"),
+    ],
+)
+def test_a_video_outside_the_limits_is_refused(shape, words, tmp_path):
+    with pytest.raises(InputError, match=words):
+        inspect_plate(*stored(tmp_path, np.zeros(shape, np.uint8)))
