@@ -101,14 +101,14 @@ def test_a_stripe_in_one_row_of_a_strip_is_a_defect_in_that_row(tmp_path):
 
 
 def test_masked_metal_is_not_sound_and_a_call_ends_at_its_last_measured_row(tmp_path):
-    hidden = Feature(8, 8.4, 6)
-    masks = [{"rows": [0, 1]}, {"columns": [122, 127]}]
+    hidden = Feature(8, 8.3, 6)
+    masks = [{"rows": [0, 1]}, {"columns": [120, 125]}]
     inspection = inspected(scene_of(STRIPE, hidden, rows=3, keys={"masks": masks}), tmp_path)
     findings = inspection.findings
     np.testing.assert_allclose(findings.defects[AREA], [[15, 16.5, 0.2, 0.6]], atol=0.15)
     masked = findings.not_inspected[findings.not_inspected["reason"] == Reason.MASKED]
     assert covered(masked, (3, 180), 0.2).sum() == 180 + 2 * 5
-    assert not any_within(sound(inspection), 8.05, 8.35)
+    assert not any_within(sound(inspection), 8, 8.3)
 
 
 def test_under_a_tenth_inspected_there_is_no_result(striped):

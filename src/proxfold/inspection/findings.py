@@ -19,6 +19,8 @@ _UNSEEN = (Reason.MASKED, Reason.UNREAD)
 _DISTURBED = (Reason.MARGIN, Reason.COOLING)
 # In thicknesses: this near a call, a doubt about another defect is one about its edge.
 _EDGE_DOUBT = 0.1
+# In thicknesses: an edge that may lie further out than this leaves the metal there in doubt.
+_LOOSE_EDGE = 0.12
 # In thicknesses: a narrower gap between two calls may be the middle of one defect.
 _NARROW_GAP = 0.25
 
@@ -97,7 +99,9 @@ def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
     for cause, flags in (*surface.doubts.items(), *evidence.doubts.items()):
         doubts[cause] = doubts.get(cause, False) | flags & (~called | (cause in _UNSEEN))
     doubts[Reason.UNCERTAIN] &= given_up | ~_beside_edges(defects, shape, setup)
-    doubts[Reason.UNCERTAIN] |= _narrow_gaps(defects, shape, setup) & ~called
+    doubts[Reason.UNCERTAIN] |= (
+        _narrow_gaps(defects, shape, setup) | _loose_edges(defects, shape, setup)
+    ) & ~called
     if surface.no_calls:
         doubts = {Reason.NO_RESULT: np.ones(shape, bool)}
     not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
@@ -147,6 +151,15 @@ def _beside_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -
         right_mm=np.fmin(defects["right_high_mm"], defects["right_mm"] + reach_mm),
     )
     return covered(widened, shape, setup.pixel_mm)
+
+
+def _loose_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
+    """Flag the calls, out to the far end of each edge's interval that is not close by."""
+    edges = {}
+    for edge, end in (("left_mm", "left_low_mm"), ("right_mm", "right_high_mm")):
+        loose = (defects[end] - defects[edge]).abs() > _LOOSE_EDGE * setup.spread_mm
+        edges[edge] = defects[end].where(loose, defects[edge])
+    return covered(defects.assign(**edges), shape, setup.pixel_mm)
 
 
 def _narrow_gaps(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Fits the plate and the pulse's start to a video, undisturbed by flaws and lost frames."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -17,6 +18,8 @@ from proxfold.photothermal.physics.plate import Plate
 _PRESET_FACTOR = 1.4
 # No metal conducts less, and laminates, which do, conduct better along their fibres.
 _LAMINATE_MM2_S, _LEAST_ANISOTROPY = 1.5, 1.15
+# Heat that crosses an end spoils the course for this many thicknesses, of this share at most.
+_LEAK_REACH, _LEAK_SHARE = 2.5, 0.35
 _ROUNDS, _FEW_SHOTS = 5, 4
 
 
@@ -34,6 +37,18 @@ class FittedVideo:
     course: Course
     fit: Fit
     free: Sequence[str]
+
+    def without_ends(self, ends: tuple[bool, bool]) -> Self:
+        """Return the fit without the cells near the flagged ends, which heat crosses."""
+        course, count = self.course, self.course.modes.shape[2]
+        share = min(_LEAK_REACH * self.fit.plate.spread_mm / course.width_mm, _LEAK_SHARE)
+        near = np.arange(count) < share * count
+        trusted = ~(near & ends[0] | near[::-1] & ends[1])
+        trusted &= True if course.trusted is None else course.trusted
+        if not (any(ends) and trusted.any()):
+            return self
+        course = replace(course, trusted=trusted)
+        return replace(self, course=course, fit=refit(course, self.fit, self.free))
 
 
 def fit_video(video: ReducedVideo, plate: Plate, free: Sequence[str] = ()) -> FittedVideo:

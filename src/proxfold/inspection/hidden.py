@@ -11,6 +11,8 @@ from proxfold.recordings.gaps import runs
 
 # In thicknesses. Up to this width the rear face is interpolated as well as it could be measured.
 _BRIDGED = {"transmission": 1 / 4, "reflection": 0}
+# In thicknesses: an edge this near something wider may belong to it.
+_REACH = 0.1
 
 
 def within_the_measured(
@@ -35,13 +37,16 @@ def _cut(defect: dict[Any, Any], hidden: np.ndarray, setup: Setup) -> dict[str, 
     if shown.size:
         defect["top_mm"] = max(defect["top_mm"], shown[0] * pixel_mm)
         defect["bottom_mm"] = min(defect["bottom_mm"], (shown[-1] + 1) * pixel_mm)
-    whole_mm = defect["right_mm"] - defect["left_mm"]
+    whole_mm, reach_mm = defect["right_mm"] - defect["left_mm"], _REACH * setup.spread_mm
+    least_mm = 0.0
     for start, stop in runs(hidden[shown if shown.size else rows].all(axis=0)) * pixel_mm:
         if stop - start <= _BRIDGED[setup.geometry] * setup.spread_mm:
             continue
         for side, inner in (("left", stop), ("right", start)):
             edge = np.clip(defect[f"{side}_mm"], 0, width_mm)
-            if start - pixel_mm <= edge <= stop + pixel_mm:
+            if start - reach_mm <= edge <= stop + reach_mm:
+                # The stump of a narrow call says little about the defect, and may be an artefact.
+                least_mm = max(whole_mm / 2, setup.spread_mm)
                 defect[f"{side}_low_mm"] = max(min(defect[f"{side}_low_mm"], start), 0)
                 defect[f"{side}_high_mm"] = min(max(defect[f"{side}_high_mm"], stop), width_mm)
                 defect[f"{side}_mm"] = inner if start <= edge <= stop else edge
@@ -49,6 +54,4 @@ def _cut(defect: dict[Any, Any], hidden: np.ndarray, setup: Setup) -> dict[str, 
     for end, other, pick in (("low", "high", min), ("high", "low", max)):
         span = max(defect[f"right_{end}_mm"] - defect[f"left_{other}_mm"], 0)
         defect[f"width_{end}_mm"] = pick(defect[f"width_{end}_mm"], span)
-    # The stump of a narrow call says little about the defect, and that of a wide one much.
-    is_whole = defect["width_mm"] >= max(whole_mm - pixel_mm, whole_mm / 2)
-    return defect if is_whole or defect["width_mm"] > max(whole_mm / 2, setup.spread_mm) else None
+    return defect if defect["width_mm"] > least_mm else None

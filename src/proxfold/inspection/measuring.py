@@ -92,7 +92,7 @@ def _fitted(video: ReducedVideo, setup: Setup) -> tuple[FittedVideo, Face, list[
     face = read_face(late, warm, setup, plate)
     if np.ptp(face.emissivity):
         fitted, notes = fit_setup(replace(video, emissivity=face.emissivity), setup)
-    return fitted, face, notes
+    return fitted.without_ends(face.open_ends), face, notes
 
 
 def _objection(agreement: Agreement, face: Face, has_shots: bool) -> str | None:

@@ -78,8 +78,9 @@ def audit(
         called = cells.nearby(_union(calls, cells.shape), peak.sigma_mm)
         # A defect's flanks are shorter in the peak heat, which leaves more of the plateaus.
         level = find_level(peak, peak.lit & ~ignored, called)
-        levels = zip(maps, (level.carried_over(peak, maps[0]), level), strict=True)
-        return [check_evenness(*each, footprints, ignored, contrast) for each in levels]
+        of_peak = check_evenness(peak, level, footprints, ignored, contrast)
+        level = of_peak.level.carried_over(peak, maps[0])
+        return [check_evenness(maps[0], level, footprints, ignored, contrast), of_peak]
 
     whole = [row | {"top_mm": 0.0, "bottom_mm": cells.size_mm[0]} for row in rows]
     made = [Call(row, box(cells, row)) for row in whole]
@@ -94,7 +95,9 @@ def audit(
     spots = []
     if both[0].level.widespread:
         unexplained = _departures(both, 1) & ~ignored & ~_union(kept, cells.shape)
-        found = find_spots(both[0], unexplained, contrast)
+        found = find_spots(
+            replace(both[0], scatter=min(e.scatter for e in both)), unexplained, contrast
+        )
         spots = [call for call in found if _borne_out(call, both, beside & ~unexplained, contrast)]
     if spots:
         kept = [call for call in kept if not (call.footprint * _union(spots, cells.shape)).any()]

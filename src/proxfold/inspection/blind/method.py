@@ -15,13 +15,15 @@ from proxfold.inspection.examining import bands_differ
 from proxfold.inspection.setup import Setup
 from proxfold.inspection.spectra import Spectra
 from proxfold.inspection.surface import DEFECT_COLUMNS, Reason, Surface
-from proxfold.photothermal.calls import Stretches
+from proxfold.photothermal.calls import Calls, Stretches
 from proxfold.photothermal.covnet.scope import TRAINABLE
 from proxfold.photothermal.reconstruct import FALLBACK_METHOD, Reconstruction, reconstruct
 
 HEAT_MAP = "heat map"
 # Bands of a strip that differ by this share of their heat are inspected one by one.
 _BAND_CONTRAST = 0.1
+# In thicknesses: a call this near the dark borders on it.
+_TOUCHING = 0.15
 # Without a network, this share of the lit area must be even, and the blur at most this many
 # thicknesses.
 _EVEN_SHARE, _SOFTEST = 0.5, 0.5
@@ -62,6 +64,8 @@ def _audited(
     cells, calls = spectra.cells, result.calls
     rows = [defect._asdict() | {"absorbs": defect.absorbs} for defect in calls.defects]
     unlit, doubtful = (_flags(each, result) for each in (calls.unlit_mm, calls.doubtful_mm))
+    if _lit_ends_are_called(calls, setup):
+        rows, doubtful = [], ~unlit
     found = audit(
         spectra, rows, cells.of_pixels(doubtful[None]), cells.of_pixels(ignored), setup.contrast
     )
@@ -80,6 +84,15 @@ def _audited(
     else:
         image = cells.on_pixels(found.probabilities(setup.contrast))
     return Surface(result.method, pattern, 0.5, image, defects, doubts)
+
+
+def _lit_ends_are_called(calls: Calls, setup: Setup) -> bool:
+    """Tell whether calls enclose the rest, so that they may be the sound metal around a patch."""
+    if len(calls.defects) < 2 or len(calls.unlit_mm) < 2:
+        return False
+    first, last = calls.defects[0], calls.defects[-1]
+    gaps = (first.left_mm - calls.unlit_mm[0][1], calls.unlit_mm[-1][0] - last.right_mm)
+    return first.absorbs == last.absorbs and bool(np.abs(gaps).max() < _TOUCHING * setup.spread_mm)
 
 
 def _without_network(spectra: Spectra, ignored: np.ndarray, setup: Setup) -> Surface:

@@ -18,6 +18,8 @@ from proxfold.inspection.blind.heat_maps import HeatMap
 _THICKNESSES_PER_DEGREE, _SHORTEST = 15, 3.5
 # The likely sizes of the logarithm's constant, of its first two degrees, and of the others.
 _ANY, _BEAM, _RIPPLE = 1e3, 0.4, 0.05
+# The light's shape in two statistics of the heat differs by this share of those sizes.
+_ALIKE = 0.05
 # The fit ignores slopes and bends beyond these, per sigma of the blur, in one round after another.
 _SLOPE_SCALES = (0.1, 0.05, 0.03)
 _PLATEAU_WIDTH, _WIDER = 0.15, 1.15
@@ -34,6 +36,7 @@ class SoundLevel:
         curves: (curves, down, across), each scaled to its likely size. The first is constant.
         amounts: Of each curve.
         flat: How surely each cell lies on some plateau.
+        base: What the curves are added to.
         widespread: Whether the plateau of sound metal spans most of the lit area.
         ambiguous: Whether another plateau could as well be the sound one.
     """
@@ -41,29 +44,30 @@ class SoundLevel:
     curves: np.ndarray
     amounts: np.ndarray
     flat: np.ndarray
+    base: np.ndarray | float = 0.0
     widespread: bool = False
     ambiguous: bool = False
 
     @property
     def logs(self) -> np.ndarray:
         """The logarithm of the level."""
-        return np.tensordot(self.amounts, self.curves, 1)
+        return self.base + np.tensordot(self.amounts, self.curves, 1)
 
     def raised(self, height: float) -> Self:
         """Return the level with a constant added to its logarithm."""
-        amounts = self.amounts.copy()
-        amounts[0] += height / _ANY
-        return replace(self, amounts=amounts)
+        return replace(self, base=self.base + height)
 
     def carried_over(self, source: HeatMap, target: HeatMap) -> Self:
         """Return the level in another statistic, which is a multiple of this one on plateaus."""
         lit = source.lit & target.lit
         logs = np.log(np.where(lit, target.values, 1) / np.where(lit, source.values, 1))
-        return self.raised(_plateau(logs, self.flat * lit)[0])
+        curves = np.concatenate([self.curves[:1], _ALIKE * self.curves[1:]])
+        base = self.logs + _plateau(logs, self.flat * lit)[0]
+        return replace(self, curves=curves, amounts=0 * self.amounts, base=base)
 
     def corrected(self, heat: HeatMap, errors: np.ndarray, precisions: np.ndarray) -> Self:
         """Return the level with the smooth part of its logarithm's errors added."""
-        amounts = _most_likely(heat, self.curves, self.logs + errors, precisions)
+        amounts = _most_likely(heat, self.curves, self.logs - self.base + errors, precisions)
         return replace(self, amounts=amounts) if precisions.any() else self
 
 
@@ -96,7 +100,9 @@ def _candidates(
     heat: HeatMap, logs: np.ndarray, usable: np.ndarray, called: np.ndarray
 ) -> list[SoundLevel]:
     """Return even light, a fit to the heights between the calls, and a fit to the slopes."""
-    curves, slopes = _curves(heat, usable), heat.slopes(logs)
+    # The peak heat of a scan has a ripple, from one shot to the next.
+    smoothed = heat.cells.blurred(logs, 0.4 * heat.sigma_mm)
+    curves, slopes = _curves(heat, usable), heat.slopes(smoothed)
     curve_slopes = heat.slopes(curves).swapaxes(0, 1)
     bends = np.einsum("iidx->dx", heat.slopes(slopes))
     weights = usable * np.where(called, 0.02, 1)

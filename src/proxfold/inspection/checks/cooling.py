@@ -55,7 +55,7 @@ class Misfits:
     def __init__(self, residuals: Residuals) -> None:
         self._residuals, self.cells, warmth = residuals, residuals.cells, residuals.warmth
         self._in_time, hidden = residuals.misfit()
-        self._along = _STEEPENING_WEIGHT * residuals.steepening()
+        self._along = _STEEPENING_WEIGHT * residuals.steepening(self._in_time)
         self.judged = (warmth > _COLD_SHARE * warmth.max()) & (hidden < _BLINDING_NOISE)
         self.values = np.maximum(self._in_time, self._along) * self.judged
         calm = self.values[self.judged & (self.values < _USUAL_UP_TO * FLAW_LIMIT)]

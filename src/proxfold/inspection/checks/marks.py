@@ -19,6 +19,8 @@ from proxfold.recordings.gaps import bridge, runs
 # cannot be told from a stripe.
 _DECAY, _FINEST_KL = 12, 10
 _CONTRAST, _SIGNIFICANCE = 0.01, 6
+# A mark loses this share of its height to a blur of this many thicknesses.
+_EDGE_SHARE, _EDGE_WIDTH = 0.22, 0.05
 
 
 @dataclass(frozen=True)
@@ -27,11 +29,13 @@ class Marks:
 
     Attributes:
         stepped: Whether some are only the edges of a wider mark.
+        sharp: Whether any has an edge. A strong flaw just below the face shows too, but without.
     """
 
     flags: np.ndarray
     setup: Setup
     stepped: bool = False
+    sharp: bool = False
 
     @property
     def spans(self) -> list[list[int]]:
@@ -118,4 +122,8 @@ def find_marks(
     # A line lies on one side of the smooth curve, and a step on both.
     sides = [np.sign(profile - smooth)[a:b][(excess > limit)[a:b]] for a, b in runs(flags)]
     two_sided = any(len(set(signs)) > 1 for signs in sides)
-    return Marks(flags, setup, two_sided or bool(flags.any() and (np.abs(left) > limit).any()))
+    stepped = two_sided or bool(flags.any() and (np.abs(left) > limit).any())
+    width = max(_EDGE_WIDTH * plate.spread_mm / plate.pixel_mm, 1)
+    detail = np.abs(profile - smooth - ndimage.gaussian_filter1d(profile - smooth, width))
+    sharp = (detail * flags).max() > _EDGE_SHARE * (excess * flags).max()
+    return Marks(flags, setup, stepped, bool(sharp))

@@ -87,14 +87,19 @@ class Residuals:
         excess = np.where(counts, squares - spans * noise, 0)
         return np.sqrt(excess / signal), np.sqrt(hidden / signal)
 
-    def steepening(self) -> np.ndarray:
-        """Return the share by which the slopes along the face exceed the model's, beyond noise."""
+    def steepening(self, misfit: np.ndarray) -> np.ndarray:
+        """Return the share by which the slopes along the face exceed the model's, beyond noise.
+
+        Near a misfit in time, less evidence is needed.
+        """
+        hinted = self.cells.nearby(misfit > 0, self.cells.plate.spread_mm / 2)
+        significance = np.where(hinted, _NEARBY_SIGNIFICANCE, _SIGNIFICANCE)
         numbers = self.cells.numbers * self.cells.plate.spread_mm
         gain = np.sum(np.square(numbers * self._blur)) / np.sum(self._blur**2)
         noise = np.sqrt(np.mean(self._noises) * gain * self._slopes)
         # Where the light is even there is no slope, and nothing for a crack to stop.
         scale = self._floored(self._slopes + self._weights)
-        return np.where(self._steepening > _SIGNIFICANCE * noise, self._steepening / scale, 0)
+        return np.where(self._steepening > significance * noise, self._steepening / scale, 0)
 
     def _slopes_of(self, values: np.ndarray) -> np.ndarray:
         """Return the change over one thickness, along each axis that has more than one cell."""
