@@ -96,6 +96,7 @@ class CovnetConfig(Settings):
     gaps_mm: tuple[PositiveFloat, ...] = (0.25, 0.35, 0.5, 0.75, 1.0)
     plates: PositiveInt
     sound_plates: NonNegativeInt
+    other_plates_each: PositiveInt = 50
     other_plates: dict[str, OtherPlate | None] = _OTHER_PLATES
     corners: dict[str, dict[str, Any]] = _CORNERS
     rivals: Rivals

@@ -56,12 +56,13 @@ def study(config: Config) -> Study:
     """Return the shipped model's trials, by the table that they go into."""
     section = config.covnet
     references = [_reference(config, frames) for frames in section.frames]
+    few = min(section.other_plates_each, section.plates)
     others: list[dict[str, Any]] = [
-        {"case": name} | _scaled(references[0], plate)
+        {"case": name, "plates": few, "sound_plates": few} | _scaled(references[0], plate)
         for name, plate in section.other_plates.items()
         if plate
     ]
-    effort = {"plates": section.decay_plates, "sound_plates": section.decay_plates}
+    effort = {"plates": section.decay_plates, "sound_plates": -(-section.decay_plates // 4)}
     decays: list[dict[str, Any]] = [
         *({"case": "noise", "specimen": {"snr_db": snr_db}} for snr_db in section.decay_snr_db),
         *({"case": "diffusivity", "diffusivity_factor": by} for by in section.decay_diffusivity),

@@ -26,15 +26,16 @@ from proxfold.photothermal.covnet.network import Network, contrast_distribution
 from proxfold.photothermal.covnet.patches import with_whole_patches
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Regime
+from proxfold.photothermal.covnet.second_opinion import BLACK, with_second_opinion
 from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
 # They are for one frame and for video, in networks without and with contrasts.
-_LEVELS = ((0.2, 0.7), (0.2, 0.7))
+_LEVELS = ((0.2, 0.7), (-0.4, 0.7))
 # A gap in a faint or a dark stripe is far harder to see, and must be surer.
-_BLACK, _FAINT_LEVEL = 3.0, -0.8
+_FAINT_LEVEL = -0.8
 _NO_LIGHT = -8.0
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
 _DIMMEST_DB = 36
@@ -58,9 +59,14 @@ class Finding(NamedTuple):
 
 
 class Covnet:
-    """A model for a range of plates. It does not check that range; ``reconstruct`` does."""
+    """A model for a range of plates. It does not check that range; ``reconstruct`` does.
 
-    def __init__(self, model: ModelFile) -> None:
+    Args:
+        specialist: A model for plain plates, which gives a second opinion on video in its range.
+    """
+
+    def __init__(self, model: ModelFile, specialist: ModelFile | None = None) -> None:
+        self._specialist = Covnet(specialist) if specialist else None
         self.recipe = PlateRecipe.parse(model.settings, model.source)
         self._network = Network(self.recipe.shape)
         self._weights = model.weights_like(weight_shapes(self._network.kernels))
@@ -106,7 +112,14 @@ class Covnet:
         """The physics is the same from either end, but the network's errors are not."""
         shots = self.shots(measurement)
         (ahead, residual), (back, _) = self.log_odds(shots), self.log_odds(shots.mirrored())
-        return (ahead + back[::-1]) / 2, residual
+        logits, other = (ahead + back[::-1]) / 2, self._specialist
+        # On validation plates a second opinion gains nothing in single frames.
+        if other and len(measurement.times_s) > 1 and other._covers(measurement):
+            logits = with_second_opinion(logits, lambda: other._from_both_ends(measurement)[0])
+        return logits, residual
+
+    def _covers(self, measurement: Measurement) -> bool:
+        return not Regime.of(measurement).objections(self.recipe.conditions)
 
     def _find(self, measurement: Measurement, contrast: float) -> Finding:
         plate, columns = measurement.plate, len(measurement.gains)
@@ -138,7 +151,7 @@ def _beliefs(logits: np.ndarray) -> Beliefs:
 
 def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
     """Return at each point the log-odds below which a dip parts two stripes."""
-    black = beliefs.reaches(_BLACK) * (beliefs.more >= beliefs.less)
+    black = beliefs.reaches(BLACK) * (beliefs.more >= beliefs.less)
     return black * _LEVELS[beliefs.strength is not None][video] + (1 - black) * _FAINT_LEVEL
 
 

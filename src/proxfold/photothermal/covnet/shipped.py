@@ -1,4 +1,4 @@
-"""The model that ships in the package, and how ``snakemake models`` makes it."""
+"""The models that ship in the package, and how ``snakemake models`` makes the general one."""
 
 from pathlib import Path
 
@@ -6,21 +6,13 @@ from proxfold.photothermal.covnet.recipe import PlatePhase, PlateRecipe, Shape
 
 SHIPPED_MODEL = Path(__file__).with_name("plates.npz")
 START_MODEL = Path(__file__).with_name("start.npz")
-"""A smaller network that knows only plain plates, from which the training goes on."""
+"""A smaller network for plain plates. Training starts from it, and it gives a second opinion."""
 
 SHIPPED_RECIPE = PlateRecipe(
     shape=Shape(channels=48, overview=True, contrasts=True),
     phases=(
         PlatePhase(
             steps=8000, batch=12, learning_rate=0.003, width=12, gaps=(0.09, 0.2), varied_share=0.65
-        ),
-        PlatePhase(
-            steps=2000,
-            batch=12,
-            learning_rate=0.001,
-            width=18,
-            gaps=(0.1, 0.26),
-            varied_share=0.45,
         ),
     ),
     seed=1,
