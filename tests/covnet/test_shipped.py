@@ -10,6 +10,7 @@ from proxfold.base.errors import InputError
 from proxfold.paper.covnet.simulator import PlateSimulator
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.covnet.scope import Regime
+from proxfold.photothermal.covnet.shipped import START_MODEL
 from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.plate import Plate
@@ -197,3 +198,9 @@ def test_pooled_shots_keep_the_noise_and_the_shape_of_the_mean(measurement):
     assert len(pooled.modes) == 15
     assert pooled.noise == pytest.approx(measurement.noise, rel=0.05)
     np.testing.assert_allclose(pooled.modes.mean(0), 2 * measurement.modes.mean(0), atol=1e-6)
+
+
+def test_the_released_model_of_version_1_still_calls_but_gives_no_contrast(measurement):
+    result = reconstruct(measurement, model=START_MODEL)
+    np.testing.assert_allclose(edges(result), SPECIMEN.pairs_mm.reshape(-1, 2), atol=0.25)
+    assert all(np.isnan(each.contrast) and each.absorbs == "more" for each in result.calls.defects)

@@ -90,3 +90,12 @@ def test_a_faulty_specialisation_is_refused_in_one_line(proxfold, setup, options
     assert result.returncode == 1
     assert len(result.stderr.splitlines()) == 1
     assert words in result.stderr
+
+
+def test_train_leaves_a_foreign_file_and_its_input_alone(proxfold, setup, tmp_path):
+    np.savez(mine := tmp_path / "mine.npz", values=[1, 2])
+    for out, options, words in ((mine, [], "--force"), (setup, ["--force"], "is an input")):
+        before = out.read_bytes()
+        result = proxfold("train", "--setup", setup, "--out", out, *options)
+        assert (result.returncode, out.read_bytes()) == (1, before)
+        assert words in result.stderr
