@@ -162,7 +162,7 @@ def _of_signal(
 ) -> Reconstruction:
     misfit = (data.modes - data.gains * fft.dct(signal, norm="ortho"))[:, : data.band]
     residual = float(np.sqrt(np.mean((misfit / data.noise) ** 2)))
-    reason = f"{method} gives no probabilities; only {DEFAULT_METHOD} makes calls"
+    reason = f"{method} gives no probabilities, and so makes no calls"
     return Reconstruction(method, data.positions_mm, pattern, residual, no_calls=reason)
 
 

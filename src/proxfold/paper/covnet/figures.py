@@ -32,12 +32,12 @@ def resolution_figure(table: pd.DataFrame) -> Figure:
             for axes, column in zip(shares, _SHARES, strict=True):
                 axes.plot(curve["gap_mm"], curve[column], marker="osD^v*"[index % 6], ms=3, **line)
             bars = calls.bar(index, curve["false_calls_per_plate"].mean(), color=line["color"])
-            calls.bar_label(bars, fmt="%.2f")
+            calls.bar_label(bars, fmt="%.2f", padding=2, rotation=90 if style.is_narrow() else 0)
         for axes, name, goal in zip(shares, _SHARES.values(), (0.9, 0.05), strict=True):
             axes.axhline(goal, color="0.7", linestyle=":")
             axes.set(xlabel="Gap (mm)", ylabel=name, ylim=(-0.04, 1.04))
             axes.yaxis.set_major_formatter(PercentFormatter(1))
-        calls.margins(y=0.15)
+        calls.margins(y=0.35 if style.is_narrow() else 0.15)
         calls.set(ylabel="False calls a plate, all gaps", xticks=[], ylim=(0, None))
         for letter in letters:
             panels[letter].set_title(f"({letter}) {_FRAMES[str(frames)]}")
