@@ -45,11 +45,28 @@ def methods() -> None:
 def commands() -> None:
     """Time whole commands, start-up included, and show their peak memory."""
     cat, rocket = (read_picture(photograph_file(name)) for name in ("chelsea", "rocket"))
-    _sense_and_recover(cat[100:137, 200:253, 0], "ampnet")
-    _sense_and_recover(CAMERA, "ampnet", "ampnet_fast", "lefista")
-    _sense_and_recover(cat.astype(np.uint16) * 257, "ampnet", name="image.tif")
+    _sense_and_recover(cat[100:137, 200:253, 0], "auto")
+    _sense_and_recover(CAMERA, "auto", "ampnet_fast", "lefista")
+    _sense_and_recover(cat.astype(np.uint16) * 257, "auto", name="image.tif")
     _sense_and_recover(np.tile(rocket[..., 1], (4, 4))[:1501, :2003], "ampnet_fast")
     _sense_and_recover(np.tile(rocket, (10, 10, 1))[:4000, :6000], "linear_mmse", name="image.jpg")
+
+
+def hardware() -> None:
+    """Time whole commands on y and masks, with the noise unstated."""
+    random, named = np.random.default_rng(0), ("--patterns", "walsh", "--size")
+    with tempfile.TemporaryDirectory() as folder:
+        y, masks, out = (Path(folder, f"{name}.npy") for name in ("y", "masks", "x"))
+        for side in (64, 256, 1024):
+            image = np.tile(CAMERA, (2, 2))[:: 1024 // side, :: 1024 // side]
+            np.save(y, sense(image, 0.25, patterns="walsh").values.ravel())
+            time_command(f"Walsh, {side}²", "recover", y, *named, f"{side}x{side}", "--out", out)
+        small, bands = CAMERA[::8, ::8], np.linspace(0, 1, 300)
+        cube = np.multiply.outer(small, bands) + np.multiply.outer(small.T, np.cos(3 * bands) ** 2)
+        np.save(masks, coins := random.integers(2, size=(1024, 64, 64), dtype=np.uint8))
+        for label, scene in (("random, 64²", 1.0 * small), ("the same, 300 bands", cube)):
+            np.save(y, random.poisson(np.tensordot(coins, scene, 2)))
+            time_command(label, "recover", y, "--matrix", masks, "--out", out)
 
 
 def large() -> None:
@@ -68,6 +85,6 @@ def _sense_and_recover(pixels: np.ndarray, *methods: str, name: str = "image.png
 
 
 if __name__ == "__main__":
-    known = {"methods": methods, "commands": commands, "large": large}
-    for chosen in sys.argv[1:] or ["methods", "commands"]:
+    known = {"methods": methods, "commands": commands, "hardware": hardware, "large": large}
+    for chosen in sys.argv[1:] or ["methods", "commands", "hardware"]:
         known[chosen]()

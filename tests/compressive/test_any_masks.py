@@ -118,6 +118,13 @@ def test_an_offset_is_found_and_none_is_invented(small, masks):
     assert decibels(small, shifted.image) > decibels(small, plain.image) - 1
 
 
+def test_pairs_of_haar_masks_cancel_an_offset_and_their_sums_are_no_misfit(small):
+    shown = np.concatenate(list(sense(small, 0.3, patterns="haar").device_masks()[0]))
+    found = _recovered(measure(shown, small) + 9, shown)
+    assert (found.offset, found.residual) == pytest.approx((0, 0), abs=0.02)
+    assert decibels(small, found.image) > 22
+
+
 @pytest.mark.parametrize("unit", [1e-12, 1e15])
 def test_the_unit_does_not_matter(small, unit):
     y = measure(WALSH[:200], small) + np.random.default_rng(0).normal(0, 2, 200)

@@ -35,6 +35,7 @@ rule images:
         figures("lefista_images", "lefista_curves"),
         tables("images", "image_depth", "image_tuning", "claims_images", "times_images"),
         tables("set11", "image_masks") if CONFIG.images.classic else [],
+        [] if CONFIG.images.lefista == CONFIG.images.ampnet == "shipped" else figures("training_images"),
         tables("real_cameras") if CONFIG.images.real_cameras else [],
         figures("real_camera") if CONFIG.images.real_cameras else [],
 

@@ -16,7 +16,7 @@ def main(job: Job, style: Style) -> None:
     use_style(style)
     images, scores = np.load(job.input.recovered), pd.read_csv(job.input.scores)
     psnr = scores[scores.camera == "spirit"].set_index(["masks", "rate", "method"]).psnr_db
-    figure, panels = new_figure("abcd;efgh", 0.56 * style.width_in + 0.3)
+    figure, panels = new_figure("abcd;efgh", 4.2, restack=False)
     grey = {"cmap": "gray", "vmin": 0, "vmax": images["reference"].max()}
     for (masks, rate, label), row in zip(CASES, ("abcd", "efgh"), strict=True):
         for (method, name), letter in zip(METHODS.items(), row, strict=False):

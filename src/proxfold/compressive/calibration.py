@@ -9,7 +9,8 @@ from proxfold.compressive.ampnet.network import load_denoiser
 from proxfold.compressive.ampnet.noise_level import noise_level
 from proxfold.compressive.measurements import Measurements
 from proxfold.compressive.methods import SHIPPED
-from proxfold.compressive.noise import estimate_noise, estimate_offsets
+from proxfold.compressive.noise import estimate_noise
+from proxfold.compressive.offset import estimate_offsets
 from proxfold.compressive.scan import Scan
 
 _LEAST_VALUES = 16
@@ -64,7 +65,7 @@ class Calibrated:
 
     def residual(self, fitted: np.ndarray) -> float:
         """Return the root mean square of y − Ax in the user's unit, given the values of x."""
-        misfit = self._readings - self.sensor.readout.readings(fitted)
+        misfit = self.sensor.readout.misfit(self._readings, fitted)
         return math.sqrt(np.mean(np.square(misfit))) * self.unit
 
     def _estimate_noise(self) -> None:

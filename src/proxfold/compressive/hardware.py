@@ -1,12 +1,15 @@
-"""Works out which axis of a laboratory's arrays is which."""
+"""Works out what a laboratory's arrays hold: which axis is which, and which patterns were shown."""
 
 import math
+from typing import Any, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from proxfold.base.errors import InputError
 from proxfold.compressive.sensing.blocks import grid_of
+from proxfold.compressive.sensing.masks import real_parts
+from proxfold.compressive.sensing.patterns import Form, Patterns
 
 Shape = tuple[int, int]
 
@@ -80,3 +83,53 @@ def arranged_readings(
         )
     rows = (readings.T if shape[0] == masks else readings).reshape(-1, 1, masks)
     return rows, (len(rows),) if len(rows) > 1 else ()
+
+
+def shown_patterns(
+    values: np.ndarray, family: str, shape: Shape, indices: Any, form: str | None
+) -> tuple[Patterns, Form]:
+    """Return the patterns that gave these values, and the form in which they were shown."""
+    one = Patterns.first(family, shape, 1)
+    asked = form or _form_of(values, one.family)
+    shown = next((known for known in get_args(Form) if known == asked), None)
+    if shown is None:
+        raise InputError(f"form must be one of {', '.join(get_args(Form))}, got {form!r}")
+    if np.iscomplexobj(values) and (one.family, shown) != ("fourier", "signed"):
+        raise InputError("complex measurements need Fourier patterns of the form signed")
+    count = real_parts(values, 2).shape[2]
+    named = (
+        Patterns.first(family, shape, -(-count // one.masks(shown)))
+        if indices is None
+        else Patterns.listed(family, shape, indices)
+    )
+    if named.masks(shown) != count:
+        raise InputError(
+            f"measurements: there are {count} real values, but {len(named.indices)} {named.family} "
+            f"patterns of the form {shown} give {named.masks(shown)}"
+        )
+    return named, shown
+
+
+def _form_of(readings: np.ndarray, family: str) -> Form:
+    """Tell the form of the masks from their readings, of shape (..., M).
+
+    Only signed patterns give readings of both signs. Complementary pairs have an even sum, and
+    binary masks pass about half the light.
+    """
+    series = readings.reshape(-1, readings.shape[-1]).sum(axis=0)
+    if np.iscomplexobj(series) or np.mean(series < 0) > 0.25 or len(series) < 8:
+        return "signed"
+    halved = abs(np.median(series) / series.max() - 0.5) < 0.125 if series.max() > 0 else False
+    if len(series) % 2 == 0:
+        sums, differences = series[::2] + series[1::2], series[::2] - series[1::2]
+        if np.std(sums[1:]) < 0.3 * np.std(differences[1:]) or (family == "haar" and not halved):
+            return "pairs"
+    # A second reading near zero may be that of the mask that is all off, in noisy pairs.
+    if halved and series[1] > 0.2 * series.max():
+        return "binary"
+    if np.mean(series > 0.01 * series.max()) < 0.5:
+        return "signed"
+    raise InputError(
+        "measurements: hardly any is negative, and they do not show how the patterns were shown; "
+        "give the form: binary (0/1 masks), pairs, or signed (±1, with an offset)"
+    )

@@ -2,19 +2,21 @@
 
 import math
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
+from proxfold.base.archive import Shapes
 from proxfold.base.errors import InputError
 from proxfold.base.settings import Settings
 from proxfold.compressive.pictures import MAX_PIXELS, check_size
-from proxfold.compressive.sensing.blocks import grid_of, sides
+from proxfold.compressive.sensing.blocks import MAX_BLOCK, grid_of, sides
 from proxfold.compressive.sensing.patterns import Family, Form
 
 MAX_CHANNELS = 4096
 MAX_VALUES = 4 * MAX_PIXELS
 
+_MAX_PROFILE = 2**24
 _Channels = Annotated[int, Field(ge=1, le=MAX_CHANNELS)]
 
 
@@ -69,3 +71,23 @@ class Layout(Settings):
                 f"the limit of {MAX_VALUES:,} values"
             )
         return layout
+
+
+def check_declared(path: str | Path, header: dict[str, Any], shapes: Shapes) -> None:
+    """Refuse a file whose arrays do not fit its header, before they are unpacked."""
+    if not isinstance(header.get("layout"), dict) or "values" not in shapes:
+        raise InputError(f"{path}: damaged measurements file, a part is missing")
+    layout, shape = Layout.checked(path, **header["layout"]), shapes["values"]
+    height, width = sides(layout.block)
+    if len(shape) != 3 or shape[:2] != (layout.channels, math.prod(layout.grid)) or not shape[2]:
+        raise InputError(f"{path}: values of shape {shape} do not fit the image")
+    if layout.patterns:
+        listed = shapes.get("indices", ())
+        fits = len(listed) == 1 and listed[0] <= shape[2] <= 4 * listed[0] <= 64 * height * width
+    elif "matrix" in shapes:
+        fits = shapes["matrix"] == (shape[2], height * width)
+    else:
+        fits = height == width <= MAX_BLOCK and shape[2] <= height * width
+    known = {"values", "profile", "indices" if layout.patterns else "matrix"}
+    if not fits or set(shapes) - known or math.prod(shapes.get("profile", ())) > _MAX_PROFILE:
+        raise InputError(f"{path}: damaged measurements file, the masks do not fit the values")

@@ -5,26 +5,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from proxfold.base.archive import Format, Shapes
+from proxfold.base.archive import Format
 from proxfold.base.errors import InputError
 from proxfold.base.streams import stream
-from proxfold.compressive.hardware import arranged_readings, flat_masks, numbers
-from proxfold.compressive.layout import Layout
+from proxfold.compressive.hardware import arranged_readings, flat_masks, numbers, shown_patterns
+from proxfold.compressive.layout import Layout, check_declared
 from proxfold.compressive.pictures import Appearance, read_with_appearance
 from proxfold.compressive.pixels import to_unit
 from proxfold.compressive.sensing.blocks import MAX_BLOCK, sides, split
 from proxfold.compressive.sensing.masks import own_sensor, real_parts, transform_sensor
-from proxfold.compressive.sensing.patterns import Form, Patterns, covering_shape, form_of
+from proxfold.compressive.sensing.patterns import Patterns, covering_shape
 from proxfold.compressive.sensing.sensor import DenseSensor, Sensor, gaussian_sensor, rows_at
 
 FORMAT = Format("proxfold measurements", version=2)
-
-_MAX_PROFILE = 2**24
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +122,7 @@ class Measurements:
             raise InputError("named patterns need the image's size")
         else:
             found, channels = arranged_readings(found, None, shape, block := shape)
-            named, form = _shown_patterns(found, patterns, shape, indices, form)
+            named, form = shown_patterns(found, patterns, shape, indices, form)
             details = {"patterns": named.family, "form": form}
         unit = white or 1.0
         layout = Layout.checked(
@@ -157,7 +155,7 @@ class Measurements:
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Read a file, and verify that this machine makes the same matrix."""
-        header, arrays = FORMAT.load(Path(path), lambda *parts: _declared_layout(path, *parts))
+        header, arrays = FORMAT.load(Path(path), lambda *parts: check_declared(path, *parts))
         layout = Layout.checked(path, **header["layout"])
         values, matrix, patterns = numbers(arrays["values"], path), arrays.get("matrix"), None
         profile = arrays["profile"].tobytes() if "profile" in arrays else None
@@ -229,8 +227,9 @@ def sense(
     if named:
         values = np.stack([named.measure(blocks) for blocks in planes])
     else:
-        rows = gaussian_sensor(seed, rows_at(rate, size[0]), size[0]).matrix if rate else own
-        values = np.stack([blocks @ np.transpose(rows) for blocks in planes])
+        count = rows_at(rate or 1, size[0])
+        rows = gaussian_sensor(seed, count, size[0]).matrix if own is None else own
+        values = np.stack([blocks @ rows.T for blocks in planes])
     if noise:
         parts = values.view(values.real.dtype)
         parts += noise * stream(seed, "test").standard_normal(parts.shape, np.float32)
@@ -250,48 +249,3 @@ def _check_choice(
         raise InputError(f"rate must be above 0 and at most 1, got {rate}")
     if block is not None and not 2 <= block <= MAX_BLOCK:
         raise InputError(f"block must be from 2 to {MAX_BLOCK}, got {block}")
-
-
-def _shown_patterns(
-    values: np.ndarray, family: str, shape: tuple[int, int], indices: Any, form: str | None
-) -> tuple[Patterns, Form]:
-    """Return the patterns that gave these values, and the form in which they were shown."""
-    one = Patterns.first(family, shape, 1)
-    asked = form or form_of(values, one.family)
-    shown = next((known for known in get_args(Form) if known == asked), None)
-    if shown is None:
-        raise InputError(f"form must be one of {', '.join(get_args(Form))}, got {form!r}")
-    if np.iscomplexobj(values) and (one.family, shown) != ("fourier", "signed"):
-        raise InputError("complex measurements need Fourier patterns of the form signed")
-    count = real_parts(values, 2).shape[2]
-    named = (
-        Patterns.first(family, shape, -(-count // one.masks(shown)))
-        if indices is None
-        else Patterns.listed(family, shape, indices)
-    )
-    if named.masks(shown) != count:
-        raise InputError(
-            f"measurements: there are {count} real values, but {len(named.indices)} {named.family} "
-            f"patterns of the form {shown} give {named.masks(shown)}"
-        )
-    return named, shown
-
-
-def _declared_layout(path: str | Path, header: dict[str, Any], shapes: Shapes) -> None:
-    """Refuse a file whose arrays do not fit its header, before they are unpacked."""
-    if not isinstance(header.get("layout"), dict) or "values" not in shapes:
-        raise InputError(f"{path}: damaged measurements file, a part is missing")
-    layout, shape = Layout.checked(path, **header["layout"]), shapes["values"]
-    height, width = sides(layout.block)
-    if len(shape) != 3 or shape[:2] != (layout.channels, math.prod(layout.grid)) or not shape[2]:
-        raise InputError(f"{path}: values of shape {shape} do not fit the image")
-    if layout.patterns:
-        listed = shapes.get("indices", ())
-        fits = len(listed) == 1 and listed[0] <= shape[2] <= 4 * listed[0] <= 64 * height * width
-    elif "matrix" in shapes:
-        fits = shapes["matrix"] == (shape[2], height * width)
-    else:
-        fits = height == width <= MAX_BLOCK and shape[2] <= height * width
-    known = {"values", "profile", "indices" if layout.patterns else "matrix"}
-    if not fits or set(shapes) - known or math.prod(shapes.get("profile", ())) > _MAX_PROFILE:
-        raise InputError(f"{path}: damaged measurements file, the masks do not fit the values")

@@ -1,4 +1,4 @@
-"""Estimates of the noise and of the detector's offset, from the measurements themselves.
+"""What the spectrum of the measurements, and any redundant ones, say about their noise.
 
 Whitened for the spectrum of photographs, an image has the same power in every value, whereas noise
 has a power q that grows towards the finest. So the values' variance is fitted by v·q^γ + σ²q, where
@@ -20,8 +20,6 @@ _SHARES = np.append(0, np.geomspace(1e-4, 1.3, 56))
 _BINS, _BLOCKS = 48, 64
 _DISPROOF = 4.0
 """A fall of the log-likelihood that chance gives about once in 200 times."""
-_OFFSET_ERRORS = 5
-"""An offset counts once it is this many standard errors."""
 
 
 class Noise(NamedTuple):
@@ -58,7 +56,7 @@ def estimate_noise(sensor: Sensor, readings: np.ndarray, light: np.ndarray) -> N
         photons = _fit(sensor, values, gains := readout.noise_gains(shares))
         if photons.likelihood > best.likelihood + _DISPROOF:
             best, shape, sensor = photons, shares, dataclasses.replace(sensor, noise_gains=gains)
-    redundant = len(readings) * (len(light) - sensor.rows)
+    redundant = len(readings) * readout.redundant
     direct = np.sum(np.square(readout.leftover(readings)) / shape) / max(redundant, 1)
     # A lamp's flicker shows in the sums of pairs, but cancels in their differences.
     measured = bool(redundant >= 16 and direct <= 2 * best.most)
@@ -81,29 +79,6 @@ def noise_ratio(sensor: Sensor, values: np.ndarray, noise: float) -> float:
     return float(2 ** (round(2 * np.log2(noise**2 / max(power[0], 1e-3 * noisy.min()))) / 2))
 
 
-def estimate_offsets(sensor: Sensor, readings: np.ndarray) -> np.ndarray:
-    """Return the constant in each channel's readings, or 0 where they do not clearly show one."""
-    readout, means = sensor.readout, readings.mean(axis=1)
-    if (dark := readout.energies == 0).any():
-        return np.median(means[:, dark], axis=1)
-    ones = np.ones(means.shape[1])
-    pattern, seen = readout.leftover(ones), readout.leftover(means)
-    if pattern @ pattern < 1e-6 * len(ones):
-        # An image could give such readings, but hardly one with the spectrum of a photograph.
-        whiten = natural_estimator(sensor, 0.0).whiten
-        flat, whitened = whiten(sensor.flat), whiten(readout.values(np.vstack([ones, means])))
-        shares = whitened @ flat / (flat @ flat) if sensor.measures_mean else 0 * whitened[:, 0]
-        without_mean = whitened - np.outer(shares, flat)
-        pattern, seen = without_mean[0], without_mean[1:]
-        if pattern @ pattern <= 1e-8 * (whitened[0] @ whitened[0]):
-            return np.zeros(len(means))
-    offsets = seen @ pattern / (size := pattern @ pattern)
-    rest = np.square(seen - np.outer(offsets, pattern))
-    errors = np.sqrt(np.maximum(rest.mean(axis=1), rest @ pattern**2 / size) / size)
-    clear = abs(offsets) > np.maximum(_OFFSET_ERRORS * errors, 1e-6 * abs(means).mean(axis=1))
-    return offsets * clear * (len(pattern) >= 16)
-
-
 def _fit(sensor: Sensor, values: np.ndarray, gains: np.ndarray) -> _Fit:
     """Return the best log-likelihood, its σ² unless 0 is possible too, and the most possible."""
     estimator = natural_estimator(sensor, 0.0)
@@ -120,9 +95,7 @@ def _fit(sensor: Sensor, values: np.ndarray, gains: np.ndarray) -> _Fit:
     if not powers.any():
         return _Fit(0.0, 0.0, 0.0)
     powers += 1e-12 * powers.mean()
-    variances = _SHARES * np.median(
-        powers.mean(axis=0)[len(counts) // 2 :] / binned(noisy)[len(counts) // 2 :]
-    )
+    variances = _SHARES * np.median((powers.mean(axis=0) / binned(noisy))[len(counts) // 2 :])
     noises, likelihoods = variances[:, None, None] * binned(noisy), []
     for slope in _SLOPES:
         shape = binned((fineness / np.median(fineness)) ** slope)

@@ -174,7 +174,7 @@ def write_values(values: np.ndarray, path: Path, appearance: Appearance | None =
 
 def _png(pixels: np.ndarray, profile: bytes | None, dpi: tuple[float, float] | None) -> bytes:
     """Encode by imagecodecs, since Pillow has no 16-bit colour, and add the other chunks."""
-    encoded, chunks = imagecodecs.png_encode(pixels), io.BytesIO()
+    encoded, chunks = bytes(imagecodecs.png_encode(pixels)), io.BytesIO()
     PngImagePlugin.putchunk(chunks, b"tEXt", b"Software\0" + SOFTWARE.encode())
     if profile:
         PngImagePlugin.putchunk(chunks, b"iCCP", b"ICC profile\0\0" + zlib.compress(profile))

@@ -19,7 +19,7 @@ from proxfold.compressive.measurements import Measurements
 from proxfold.compressive.methods import DEFAULTS, MODEL_KINDS, SHIPPED, Ampnet, Sparse
 from proxfold.compressive.pixels import to_depth, warn_of_clipping
 from proxfold.compressive.scan import Scan
-from proxfold.compressive.solvers import solver
+from proxfold.compressive.solvers import Solver, solver
 
 _NONNEGATIVE = ("sara", "tv", "l1")
 """These hold x ≥ 0, which differences of colours would break."""
@@ -95,6 +95,8 @@ def recover_in_full(
     if not isinstance(measurements, Measurements):
         measurements = Measurements.load(measurements)
     solve, layout = solver(method, settings, measurements.sensor, model), measurements.layout
+    if method == "sara" and layout.channels > channels.MOST_COLOURS:
+        raise InputError(f"sara takes at most {channels.MOST_COLOURS} channels; ampnet takes any")
     data = Calibrated(measurements)
     rows = channels.components(data.values)
     if method == "auto" or isinstance(settings, Sparse):
@@ -104,17 +106,7 @@ def recover_in_full(
     if method in _NONNEGATIVE and len(rows) <= channels.MOST_COLOURS:
         rows = np.eye(len(rows))
     rows = channels.above_noise(rows, data.values / data.sensor.noise_gains, data.noise)
-    height, width = layout.shape[:2]
-    planes = np.empty((len(rows), height, width), np.float32)
-    fitted = np.empty((len(rows), *data.values.shape[1:]), np.float32)
-    for index, row in enumerate(rows):
-        scan = data.scan(row)
-        if scan.is_complete:
-            image = scan.adjoint(scan.values)
-        else:
-            image = solve(scan) if index < channels.STRONG else scan.linear
-        planes[index], fitted[index] = image[:height, :width], scan.forward(image)
-    image = np.tensordot(planes, np.float32(rows * data.unit), (0, 0))
+    image, residual = _solved(data, rows, solve, layout.shape)
     if not data.sensor.measures_mean:
         image -= image.min(axis=(0, 1))
         logging.getLogger("proxfold").warning(
@@ -125,10 +117,28 @@ def recover_in_full(
         method,
         noise=data.noise * data.unit,
         offset=data.offset,
-        residual=data.residual(np.tensordot(np.float32(rows.T), fitted, 1)),
+        residual=residual,
         white=layout.white or max(float(image.max()), 0.0) or 1.0,
         layout=layout,
     )
+
+
+def _solved(
+    data: Calibrated, rows: np.ndarray, solve: Solver, shape: tuple[int, ...]
+) -> tuple[np.ndarray, float]:
+    """Solve for each mixture of the channels, and return the image and the residual."""
+    planes = np.empty((len(rows), *shape[:2]), np.float32)
+    fitted = np.empty((len(rows), *data.values.shape[1:]), np.float32)
+    for index, row in enumerate(rows):
+        scan = data.scan(row)
+        if scan.is_complete:
+            image = scan.adjoint(scan.values)
+        else:
+            image = solve(scan) if index < channels.STRONG else scan.linear
+        planes[index], fitted[index] = image[: shape[0], : shape[1]], scan.forward(image)
+    mixing = rows.astype(np.float32)
+    residual = data.residual(np.tensordot(mixing.T, fitted, 1))
+    return np.tensordot(planes, mixing * np.float32(data.unit), (0, 0)), residual
 
 
 def _chosen(scan: Scan, method: str, settings: Settings, model: str | Path | None) -> Choice:

@@ -53,7 +53,7 @@ def noise_level(scan: Scan, denoise: Denoise, most: float) -> float:
             pull -= (1 - np.sqrt(1 - trust)) * scan.forward(added)
             noisy = image + added + scan.adjoint(pull)
             image = in_tiles(denoise, noisy, sigmas, view).image
-        signs, nudge = random.choice(np.float32([-1, 1]), scan.values.shape), 0.1 * sigma
+        signs, nudge = random.choice(np.array([-1, 1], "f"), scan.values.shape), 0.1 * sigma
         nudged = in_tiles(denoise, noisy + nudge * scan.adjoint(trust * signs), sigmas, view).image
         removed = max(1 - np.mean(signs * scan.forward(nudged - image)) / nudge, 0.02)
         residual = np.mean(trust * np.square(scan.values - scan.forward(image)))

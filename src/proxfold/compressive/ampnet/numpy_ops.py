@@ -21,7 +21,8 @@ def _conv(features: np.ndarray, kernel: np.ndarray, padding: str = "valid") -> n
         return (features.reshape(-1, len(matrix)) @ matrix).reshape(*features.shape[:3], outputs)
     if padding == "same":
         features = _bordered(features, size // 2)
-    patches = np.moveaxis(sliding_window_view(features, (size, size), axis=(1, 2)), 3, -1)
+    windows = sliding_window_view(features, (1, size, size, features.shape[3]))
+    patches = windows[:, :, :, 0, 0]
     result = np.empty((*patches.shape[:3], outputs), np.float32)
     rows = -(-_STRIP_VALUES // (patches.shape[2] * len(matrix)))
     for image, target in zip(patches, result, strict=True):

@@ -30,7 +30,7 @@ def in_tiles(denoise: Denoise, noisy: np.ndarray, sigma: np.ndarray, view: int) 
         (shift, -length % CELL + CELL - shift)
         for shift, length in zip(shifts, noisy.shape, strict=True)
     ]
-    inputs = [np.pad(image[flip], margins, "symmetric") for image in np.float32([noisy, sigma])]
+    inputs = [np.pad(image[flip], margins, "symmetric") for image in np.array([noisy, sigma], "f")]
     outputs = [np.empty_like(image) for image in inputs]
     for down, across in itertools.product(*map(_spans, inputs[0].shape)):
         read, write, keep = zip(down, across, strict=True)

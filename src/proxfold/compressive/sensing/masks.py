@@ -111,6 +111,7 @@ def transform_sensor(multiples: Multiples) -> TransformSensor:
         differences = sparse.kron(sparse.eye_array(count), [[1, -1]])
         change, back, energies = change @ differences, differences.T @ back / 2, energies.repeat(2)
     readout, order = _arranged(change.tocsr(), back.tocsc(), energies, variances[functions])
+    readout = readout._replace(paired=paired)
     return TransformSensor(basis.shape, readout.noise_gains(), readout, basis, functions[order])
 
 

@@ -73,7 +73,7 @@ class Patterns:
         if isinstance(basis, Walsh) and name != "walsh_natural":
             down, across = map(np.argsort, basis.sequencies())
             rows, columns = down[rows], across[columns]
-        return cls(name, basis, np.ravel_multi_index((rows, columns), shape, "wrap"))
+        return cls(name, basis, rows % shape[0] * shape[1] + columns % shape[1])
 
     @classmethod
     def stored(cls, family: str, shape: tuple[int, int], indices: np.ndarray) -> Self:
@@ -118,7 +118,8 @@ class Patterns:
             coefficients[np.arange(len(coefficients)), indices[part]] = (scales + levels)[part]
             signed = self.basis.synthesise(coefficients)
             both = np.stack([signed, -signed], axis=1).reshape(-1, *self.basis.shape)
-            yield ((1 + both) / 2).clip(0, 1) if self.family == "fourier" else np.uint8(both > 0.5)
+            grey = self.family == "fourier"
+            yield ((1 + both) / 2).clip(0, 1) if grey else (both > 0.5).astype(np.uint8)
 
 
 def covering_shape(family: str, shape: tuple[int, int]) -> tuple[int, int]:
@@ -127,31 +128,6 @@ def covering_shape(family: str, shape: tuple[int, int]) -> tuple[int, int]:
         side if family.lower() == "fourier" else 1 << (side - 1).bit_length() for side in shape
     )
     return height, width
-
-
-def form_of(readings: np.ndarray, family: str) -> Form:
-    """Tell the form of the masks from their readings, of shape (..., M).
-
-    Only signed patterns give readings of both signs. Complementary pairs have an even sum, and
-    binary masks pass about half the light.
-    """
-    series = readings.reshape(-1, readings.shape[-1]).sum(axis=0)
-    if np.iscomplexobj(series) or np.mean(series < 0) > 0.25 or len(series) < 8:
-        return "signed"
-    halved = abs(np.median(series) / series.max() - 0.5) < 0.125 if series.max() > 0 else False
-    if len(series) % 2 == 0:
-        sums, differences = series[::2] + series[1::2], series[::2] - series[1::2]
-        if np.std(sums[1:]) < 0.3 * np.std(differences[1:]) or (family == "haar" and not halved):
-            return "pairs"
-    # A second reading near zero may be that of the mask that is all off, in noisy pairs.
-    if halved and series[1] > 0.2 * series.max():
-        return "binary"
-    if np.mean(series > 0.01 * series.max()) < 0.5:
-        return "signed"
-    raise InputError(
-        "measurements: hardly any is negative, and they do not show how the patterns were shown; "
-        "give the form: binary (0/1 masks), pairs, or signed (±1, with an offset)"
-    )
 
 
 def _named(family: str, shape: tuple[int, int]) -> tuple[Family, Basis]:

@@ -29,11 +29,13 @@ class Readout(NamedTuple):
         change: T, dense or sparse, of shape (rows, masks).
         back: Of shape (masks, rows): the readings that given values imply.
         energies: Each mask's sum of squares.
+        paired: Only the differences of successive readings count, and not their sums.
     """
 
     change: Any
     back: Any
     energies: np.ndarray
+    paired: bool = False
 
     @classmethod
     def direct(cls, rows: int) -> Self:
@@ -45,13 +47,22 @@ class Readout(NamedTuple):
         """Map (..., masks) to (..., rows)."""
         return _along_last(self.change, readings)
 
-    def readings(self, values: np.ndarray) -> np.ndarray:
-        """Map (..., rows) to (..., masks)."""
-        return _along_last(self.back, values)
+    @property
+    def redundant(self) -> int:
+        """The number of readings that only repeat what the others tell."""
+        return len(self.energies) // (1 + self.paired) - self.back.shape[1]
+
+    def misfit(self, readings: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Return y − Ax, given the rows' values for x."""
+        misfit = readings - _along_last(self.back, values)
+        if self.paired:
+            pairs = misfit.reshape(-1, 2)
+            return (pairs - pairs.mean(axis=1, keepdims=True)).reshape(misfit.shape)
+        return misfit
 
     def leftover(self, readings: np.ndarray) -> np.ndarray:
         """Return the part of the readings that no image explains, where masks are redundant."""
-        return readings - self.readings(self.values(readings))
+        return self.misfit(readings, self.values(readings))
 
     def noise_gains(self, variances: np.ndarray | None = None) -> np.ndarray:
         """Return the noise of each row, if the readings' noise has these variances, or 1."""
