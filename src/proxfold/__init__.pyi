@@ -22,6 +22,7 @@ from .inspection.light.demonstrations import PatternDemonstration as PatternDemo
 from .inspection.light.demonstrations import ScanDemonstration as ScanDemonstration
 from .inspection.report.writing import write_results as write_results
 from .inspection.setup import Setup as Setup
+from .inspection.specialising import specialise as specialise
 from .learning.any_operator.network import Network as Network
 from .learning.any_operator.network import load as load
 from .learning.any_operator.network import unfold as unfold

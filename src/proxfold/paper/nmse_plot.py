@@ -24,6 +24,7 @@ METHODS = {
     "alista": ("Block ALISTA", style.PURPLE),
     "known_support": ("Limit: support known", (0.0, 0.0, 0.0)),
     "covnet": ("Covariance network", (0.0, 0.0, 0.0)),
+    "message_passing": ("Message passing", (0.0, 0.5, 0.5)),
     "unfold": ("Default network of unfold", style.RED),
     "lista": ("LISTA", style.BLUE),
     "linear_mmse": ("Linear MMSE", style.GREY),

@@ -31,27 +31,21 @@ def train(
     """Adapt the shipped covariance network to one set-up, in a few minutes on a CPU."""
     from proxfold.base.files import require_output
     from proxfold.inspection.setup import Setup
-    from proxfold.learning.model_file import FORMAT, ModelFile
-    from proxfold.photothermal.covnet.recipe import PlateRecipe
+    from proxfold.inspection.specialising import specialise
+    from proxfold.learning.model_file import FORMAT
     from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
-    from proxfold.photothermal.covnet.specialising import Specialisation
-    from proxfold.photothermal.covnet.training import PlateCovnet
 
-    settings = Setup.load(setup)
-    values = settings.model_dump(include={"time_s", "frame_rate_hz"}) | {
-        "plate": settings.plate,
-        "columns": columns,
-        "shots": shots,
-        "snr_db": snr_db,
-        "duration_s": duration_s,
-        "stripe_mm": stripe_mm,
-        "steps": steps,
-        "seed": seed,
-    }
-    specialisation, shipped = Specialisation.parse(values, "train"), ModelFile.load(SHIPPED_MODEL)
-    recipe = specialisation.recipe(PlateRecipe.parse(shipped.settings, shipped.source).shape)
+    model = specialise(
+        Setup.load(setup),
+        columns=columns,
+        shots=shots,
+        snr_db=snr_db,
+        duration_s=duration_s,
+        stripe_mm=stripe_mm,
+        steps=steps,
+        seed=seed,
+    )
     require_output(out, setup, SHIPPED_MODEL, force=force, kind=FORMAT.name)
-    model = PlateCovnet(recipe, shipped)
     model.train()
     model.save(out)
     typer.echo(
