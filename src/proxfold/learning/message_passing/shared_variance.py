@@ -24,7 +24,7 @@ import numpy as np
 from proxfold.core.ops import Tensor, energy, ops_for
 from proxfold.learning.message_passing.corrected import Corrected, level_of
 from proxfold.learning.message_passing.statistics import Statistics
-from proxfold.learning.message_passing.wiener import Wiener
+from proxfold.learning.message_passing.wiener import BySvd, Wiener
 
 # Keeps roots and logarithms finite, for signals of about unit size.
 _TINY = 1e-14
@@ -58,6 +58,8 @@ class _Corrections(NamedTuple):
 
 
 _START = _Corrections(0.0, 0.1, 0.2, 0.0, math.log(6), 0.0, 1.05, 0.0, 0.6)
+# A large operator gets few steps of training, too few to tame a start that overshoots under a blur.
+_DAMPED_START = _START._replace(noise=0.2, divergence=0.1, caution=0.1, relaxation=0.85)
 
 
 class MessagePassing(Corrected):
@@ -73,7 +75,8 @@ class MessagePassing(Corrected):
         blocks: tuple[int, int],
         scales: np.ndarray,
     ) -> None:
-        super().__init__([_START] * layers, statistics, blocks, scales)
+        start = _START if isinstance(wiener, BySvd) else _DAMPED_START
+        super().__init__([start] * layers, statistics, blocks, scales)
         self._wiener = wiener
 
     @property

@@ -14,7 +14,7 @@ from proxfold.core.adapters import Linear
 from proxfold.core.ops import Constant, Tensor, times_matrix, times_operator
 from proxfold.core.spectrum import Spectrum, estimated_spectrum, of_singular_values
 
-_STEPS, _TOLERANCE = 25, 0.01
+_STEPS, _TOLERANCE = 25, 0.002
 
 
 class Wiener(Protocol):
