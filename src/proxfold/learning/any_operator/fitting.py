@@ -1,5 +1,6 @@
 """How ``Network.fit`` trains when it is told nothing, and what it shows meanwhile."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -83,6 +84,9 @@ def fit_layers(
 
         course = Course(layers, schedule, validation, error_in_db, _GRADIENT_LIMIT)
         history = course.run(batches, checkpoint, report)
+    if history and history[-1]["validation_loss"] > 0:
+        message = "the network does worse than answering zero; try more steps, or proxfold.solve"
+        warnings.warn(message, RuntimeWarning, stacklevel=3)
     # Left in place, it would make the next training resume this one.
     if checkpoint:
         checkpoint.unlink(missing_ok=True)

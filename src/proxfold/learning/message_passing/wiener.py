@@ -14,7 +14,7 @@ from proxfold.core.adapters import Linear
 from proxfold.core.ops import Constant, Tensor, times_matrix, times_operator
 from proxfold.core.spectrum import Spectrum, estimated_spectrum, of_singular_values
 
-_STEPS, _TOLERANCE = 25, 0.002
+_STEPS, _TOLERANCE = 40, 0.001
 
 
 class Wiener(Protocol):
@@ -63,9 +63,11 @@ class ByConjugateGradients:
 
     def __init__(self, operator: Linear) -> None:
         self._operator, self.spectrum = operator, estimated_spectrum(operator)
-        # The steps converge up to a condition number of about their square.
+        # The steps converge up to a condition number of about twice their square.
         eigenvalues = self.spectrum.eigenvalues[self.spectrum.eigenvalues > 0]
-        self.least_ridge = max(float(eigenvalues.max() / _STEPS**2 - eigenvalues.min()), 1e-10)
+        self.least_ridge = max(
+            float(eigenvalues.max() / (2 * _STEPS**2) - eigenvalues.min()), 1e-10
+        )
 
     def bind(self, data: Tensor) -> Callable[[Tensor, Tensor], Tensor]:
         """Return (z, ρ) ↦ d for this y."""

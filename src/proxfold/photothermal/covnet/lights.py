@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from proxfold.photothermal.covnet.scenes import log_uniform
+from proxfold.photothermal.physics.lines import light_of_lines
 
 _MOST_POSITIONS = 200
 
@@ -42,13 +43,9 @@ def draw_light(
 
 def _lines(places: np.ndarray, centres: np.ndarray, widths: np.ndarray | float) -> np.ndarray:
     """Return the light of sharp lines, whose centres have the shape (shots, lines)."""
-    size = len(places) + 1
-    starts = size * np.arange(len(centres))[:, None]
-    on, off = (
-        np.bincount((starts + np.searchsorted(places, edges)).ravel(), None, size * len(centres))
-        for edges in (centres - widths / 2, centres + widths / 2)
-    )
-    return np.cumsum(on - off).reshape(-1, size)[:, :-1] > 0
+    edges = np.searchsorted(places, np.stack([centres - widths / 2, centres + widths / 2], axis=-1))
+    on = edges[..., 0] < edges[..., 1]
+    return light_of_lines(np.nonzero(on)[0], edges[on], (len(centres), len(places))) > 0
 
 
 def _array(rng: np.random.Generator, places: np.ndarray, width: float, shots: int) -> Light:

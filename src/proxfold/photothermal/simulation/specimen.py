@@ -7,6 +7,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt, model_
 
 from proxfold.base.settings import Settings
 from proxfold.photothermal.physics.heat import peak_frame
+from proxfold.photothermal.physics.lines import light_of_lines
 from proxfold.photothermal.physics.plate import Plate
 
 
@@ -93,10 +94,4 @@ def scan_light(specimen: Specimen, pixel_mm: float, rng: np.random.Generator) ->
     edges = (centres[:, None] + offsets)[..., None] + np.array([-0.5, 0.5]) * specimen.line_mm
     counts = rng.integers(1, specimen.lines, (len(centres), 1), endpoint=True)
     on = rng.permuted(np.arange(specimen.lines) < counts, axis=1)
-    shots, lit = np.nonzero(on)[0], edges[on]
-    # A line covers only these few pixels.
-    first, reach = np.floor(lit[:, :1] / pixel_mm).astype(int), int(specimen.line_mm / pixel_mm) + 2
-    light = np.zeros((len(centres), specimen.columns + 2))
-    columns = np.clip(first + np.arange(reach), -1, specimen.columns) + 1
-    np.add.at(light, (shots[:, None], columns), coverage(lit - first * pixel_mm, reach, pixel_mm))
-    return light[:, 1:-1]
+    return light_of_lines(np.nonzero(on)[0], edges[on] / pixel_mm, (len(centres), specimen.columns))
