@@ -128,6 +128,8 @@ def test_masks_and_rows_outside_the_region_are_grey_and_named(run, out):
     assert region["width"] == pytest.approx([0.39])
     assert masks["hovertext"] == ["Not inspected: masked<br>19.50 to 22.10 mm"]
     assert masks["y"] == pytest.approx([0.195])
+    for name in {"pattern-map", "cooling-map"} & set(figures["linked"]):
+        assert 19.5 in figures["linked"][name]["data"][-1]["base"]
 
 
 def test_a_region_that_cuts_through_warm_metal_gets_advice(run, out):

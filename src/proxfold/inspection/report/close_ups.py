@@ -38,7 +38,7 @@ def close_ups(inspection: Inspection, signals: Mapping[str, Signal]) -> dict[str
 
 
 def _curve(inspection: Inspection, signal: Signal, area: Json, kind: str, mapped: bool) -> Json:
-    findings, colour = inspection.findings, COLOURS[kind]
+    setup, findings, colour = inspection.setup, inspection.findings, COLOURS[kind]
     across, along = _spans(area)
     intervals = [
         (area.get(f"{side}_low_mm", np.nan), area.get(f"{side}_high_mm", np.nan))
@@ -46,7 +46,9 @@ def _curve(inspection: Inspection, signal: Signal, area: Json, kind: str, mapped
     ]
     intervals = [interval for interval in intervals if np.isfinite(interval).all()]
     reach = np.min([across, *intervals]), np.max([across, *intervals])
-    x = _around(reach, max(2.5 * np.ptp(reach), 20 * inspection.setup.pixel_mm), findings.span_mm)
+    # A flaw disturbs the cooling for a few thicknesses around it.
+    least_mm = 6 * setup.spread_mm if kind == "flaw" else 20 * setup.pixel_mm
+    x = _around(reach, max(2.5 * np.ptp(reach), least_mm), findings.span_mm)
     # The middle of a round spot shows its full width.
     data, layout = signal.profile(x, _around(along, np.ptp(along) / 3, along) if mapped else None)
     # All of a flaw is uninspected for defects, which says nothing about its cooling.
@@ -61,7 +63,7 @@ def _curve(inspection: Inspection, signal: Signal, area: Json, kind: str, mapped
         ),
     ]
     layout |= {
-        "xaxis": {"range": x, "title": {"text": Orientation.of(inspection.setup).x_title}},
+        "xaxis": {"range": x, "title": {"text": Orientation.of(setup).x_title}},
         "width": _WIDTH,
         "height": _MARGIN["t"] + _CURVE_HEIGHT + _MARGIN["b"],
         "margin": _MARGIN,

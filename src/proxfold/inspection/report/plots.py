@@ -29,7 +29,7 @@ from proxfold.inspection.report.traces import (
     rise_title,
 )
 from proxfold.inspection.report.uninspected import blind_stretches
-from proxfold.inspection.surface import AREA
+from proxfold.inspection.surface import AREA, Reason
 
 # All maps together. Each cell takes less than 3 bytes, and plotly.js 2.1 MB of the page's 5.
 _CELLS = 560_000
@@ -99,8 +99,11 @@ def _maps(inspection: Inspection, signals: dict[str, Signal]) -> dict[str, Json]
     }
     # Without calls all is uninspected, and grey would only hide what there is to see.
     if findings.inspected_share:
-        for name in {"absorption-map", "pattern-map"} & set(figures):
-            figures[name]["data"].append(rectangles(findings.not_inspected, GREY, opacity=0.85))
+        unknown = findings.not_inspected
+        unjudged = unknown[unknown["reason"] != Reason.COOLING]
+        for name in {f"{name}-map" for name in signals} & set(figures):
+            areas = unjudged if name == "cooling-map" else unknown
+            figures[name]["data"].append(rectangles(areas, GREY, opacity=0.85))
     if "picture" in figures:
         outline = {"color": "rgba(0,0,0,0)", "line": {"width": 1.5, "color": "#35d0ff"}}
         figures["picture"]["data"].append(rectangles(_masks(inspection), outline))

@@ -146,7 +146,7 @@ def interval_band(low: np.ndarray, high: np.ndarray, x: Span, neutral: float) ->
     style: Json = {"line": {"width": 0}, "hovertemplate": None, "hoverinfo": "skip"}
     return [
         curve(low, x, "", neutral, **style),
-        curve(high, x, "", neutral, **style, fill="tonexty", fillcolor="rgba(28,35,41,0.14)"),
+        curve(high, x, "", neutral, **style, fill="tonexty", fillcolor="rgba(0,140,150,0.2)"),
     ]
 
 
