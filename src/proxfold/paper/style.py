@@ -46,8 +46,9 @@ def use_style(style: Style) -> None:
     sizes = dict.fromkeys(
         ("legend.fontsize", "xtick.labelsize", "ytick.labelsize"), 0.92 * style.font_pt
     )
+    look: dict[Any, Any] = _LOOK | sizes | {"font.size": style.font_pt}
     mpl.rcdefaults()
-    mpl.rcParams.update(_LOOK | sizes | {"font.size": style.font_pt})
+    mpl.rcParams.update(look)
     keys = [line.partition(":")[0].strip() for line in style.lines]
     if unknown := [key for key in keys if key not in mpl.rcParams]:
         raise InputError(f"figures.style: Matplotlib has no setting {unknown[0]!r:.60}")
