@@ -15,6 +15,7 @@ from PIL import Image
 ROOT = Path(__file__).parents[2]
 WITH_SLURM = Path(__file__).with_name("with-slurm")
 FIGURE = "results/quick/figures/lbista_fig04.png"
+MODEL = "results/quick/gaussian/size4/networks/lbista_tied/model.npz"
 
 
 def needs(program):
@@ -109,10 +110,12 @@ def test_slurm_gives_training_a_gpu_and_a_false_one_fails_the_job(new_workflow):
 @needs("conda")
 def test_jobs_run_in_the_conda_environment(new_workflow):
     workflow = new_workflow()
-    result = workflow(FIGURE, "--sdm", "conda")
+    figure = "results/quick/figures/lbista_fig02.png"
+    result = workflow(MODEL, figure, "--sdm", "conda")
     assert "Activating conda environment" in result.stdout + result.stderr
     assert list(workflow.folder.glob(".snakemake/conda/*/lib/python3.11/site-packages/tensorflow"))
-    assert (workflow.folder / FIGURE).exists()
+    assert (workflow.folder / figure).exists()
+    assert (workflow.folder / MODEL).exists()
 
 
 @pytest.mark.system
