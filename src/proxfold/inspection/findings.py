@@ -155,9 +155,9 @@ def _beside_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -
 
 def _loose_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
     """Flag the calls, out to the far end of each edge's interval that is not close by."""
-    edges = {}
+    edges, reach_mm = {}, _LOOSE_EDGE * setup.spread_mm + setup.pixel_mm / 2
     for edge, end in (("left_mm", "left_low_mm"), ("right_mm", "right_high_mm")):
-        loose = (defects[end] - defects[edge]).abs() > _LOOSE_EDGE * setup.spread_mm
+        loose = (defects[end] - defects[edge]).abs() > reach_mm
         edges[edge] = defects[end].where(loose, defects[edge])
     return covered(defects.assign(**edges), shape, setup.pixel_mm)
 

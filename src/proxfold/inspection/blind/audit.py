@@ -79,7 +79,7 @@ def audit(
         # A defect's flanks are shorter in the peak heat, which leaves more of the plateaus.
         level = find_level(peak, peak.lit & ~ignored, called)
         of_peak = check_evenness(peak, level, footprints, ignored, contrast)
-        level = of_peak.level.carried_over(peak, maps[0])
+        level = of_peak.level.carried_over(peak, maps[0], of_peak.scatter)
         return [check_evenness(maps[0], level, footprints, ignored, contrast), of_peak]
 
     whole = [row | {"top_mm": 0.0, "bottom_mm": cells.size_mm[0]} for row in rows]

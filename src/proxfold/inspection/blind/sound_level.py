@@ -18,8 +18,8 @@ from proxfold.inspection.blind.heat_maps import HeatMap
 _THICKNESSES_PER_DEGREE, _SHORTEST = 15, 3.5
 # The likely sizes of the logarithm's constant, of its first two degrees, and of the others.
 _ANY, _BEAM, _RIPPLE = 1e3, 0.4, 0.05
-# The light's shape in two statistics of the heat differs by this share of those sizes.
-_ALIKE = 0.05
+# A map with this scatter says little about the light's shape in another.
+_ROUGH, _LEAST_FREEDOM = 0.15, 0.05
 # The fit ignores slopes and bends beyond these, per sigma of the blur, in one round after another.
 _SLOPE_SCALES = (0.1, 0.05, 0.03)
 _PLATEAU_WIDTH, _WIDER = 0.15, 1.15
@@ -57,11 +57,15 @@ class SoundLevel:
         """Return the level with a constant added to its logarithm."""
         return replace(self, base=self.base + height)
 
-    def carried_over(self, source: HeatMap, target: HeatMap) -> Self:
-        """Return the level in another statistic, which is a multiple of this one on plateaus."""
+    def carried_over(self, source: HeatMap, target: HeatMap, scatter: float) -> Self:
+        """Return the level in another statistic, which is a multiple of this one on plateaus.
+
+        The less the source scatters about this level, the less the new one may bend away from it.
+        """
+        freedom = np.clip((scatter / _ROUGH) ** 2, _LEAST_FREEDOM, 1)
         lit = source.lit & target.lit
         logs = np.log(np.where(lit, target.values, 1) / np.where(lit, source.values, 1))
-        curves = np.concatenate([self.curves[:1], _ALIKE * self.curves[1:]])
+        curves = np.concatenate([self.curves[:1], freedom * self.curves[1:]])
         base = self.logs + _plateau(logs, self.flat * lit)[0]
         return replace(self, curves=curves, amounts=0 * self.amounts, base=base)
 

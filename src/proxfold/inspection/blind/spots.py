@@ -19,7 +19,7 @@ _SCATTERS, _LEAST_SCATTER = 3, 0.005
 # A bump is the flank of a stronger defect if that one is this many times higher.
 _FLANK = 1.3
 # In sigmas of the blur: the least width that is reported, and the error of an edge.
-_NARROWEST, _EDGE_ERROR = 0.8, 0.3
+_NARROWEST, _EDGE_ERROR = 0.8, 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +71,7 @@ def _measured(evenness: Evenness, core: np.ndarray, half: float, confidence: flo
         inward = np.array([1, -1]) * excess / 2 * ((edges > 1e-9) & (edges < size - 1e-9))
         row |= {f"{name}_mm": edge for name, edge in zip(names, edges + inward, strict=True)}
         if names[0] == "left":
-            row |= _intervals(edges + inward, _EDGE_ERROR * sigma + excess / 2, size)
+            row |= _intervals(edges + inward, _EDGE_ERROR * sigma + excess / 4, size)
     footprint = box(cells, row) * ndimage.binary_dilation(core)
     row["contrast"] = 1 + 2 * (half - 1) / cells.blurred(footprint, sigma).max()
     return Call(row, footprint)
