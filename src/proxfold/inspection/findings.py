@@ -107,15 +107,19 @@ def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
     not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
     share = 0.0 if surface.no_calls else float(np.mean(~unknown | covered(flaws, shape, pixel_mm)))
     reason = surface.no_calls or _too_little(share, not_inspected)
+    pattern, absorption = surface.pattern, surface.absorption
+    if absorption:
+        unmodelled = not_inspected[not_inspected["reason"].isin([*_UNSEEN, Reason.COOLING])]
+        pattern, absorption = _without(covered(unmodelled, shape, pixel_mm), pattern, absorption)
     return Findings(
         method=surface.method,
         span_mm=(left_mm, left_mm + width_mm),
         along_mm=(top_mm, top_mm + height_mm),
         positions_mm=left_mm + (np.arange(len(surface.pattern)) + 0.5) * pixel_mm,
-        pattern=surface.pattern,
+        pattern=pattern,
         threshold=surface.threshold,
         map=surface.map if surface.no_calls else _blanked(surface.map, unknown),
-        absorption=surface.absorption,
+        absorption=absorption,
         tables=surface.tables,
         defects=moved(defects, left_mm, top_mm),
         flaws=moved(flaws, left_mm, top_mm),
@@ -197,6 +201,17 @@ def _blanked(values: np.ndarray | None, unknown: np.ndarray) -> np.ndarray | Non
         return None
     shares = np.stack([rows.mean(axis=0) for rows in np.array_split(unknown, len(values))])
     return np.where(shares > 0.5, np.nan, values)
+
+
+def _without(
+    flags: np.ndarray, pattern: np.ndarray, absorption: Absorption
+) -> tuple[np.ndarray, Absorption]:
+    """Blank a measured absorption where the heat model does not hold, or nothing was seen."""
+    whole = flags.all(axis=0)
+    hidden = flags if len(absorption.value) > 1 else whole
+    maps = (absorption.value, absorption.low, absorption.high)
+    blanked = Absorption(*(np.where(hidden, np.nan, each) for each in maps))
+    return np.where(whole, np.nan, pattern), blanked
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,1 +1,1 @@
-verdicts: { ordinary_plates: 200, plates_per_breach: 16 }
+verdicts: { ordinary_plates: 200, plates_per_breach: 15 }

@@ -75,13 +75,13 @@ def read_face(late: Profiles, warm: Profiles, setup: Setup, plate: Plate) -> Fac
     mean, since_pulse_s = late.rises.mean(axis=0), late.since_pulse_s
     emissivity = np.ones(len(mean), np.float32)
     marks = find_marks(mean, setup, plate, since_pulse_s)
-    if marks.objection and not marks.sharp and setup.is_video:  # Left to the check on cooling.
-        marks = Marks(np.zeros(len(mean), bool), setup)
     smooth = smooth_curves(len(mean), plate, since_pulse_s)
     # On the rear face the deblurring would amplify what the correction leaves.
     if marks.objection and smooth is not None and plate.geometry == "reflection":
         emissivity = emissivity_of(mean, smooth)
         marks = find_marks(mean / emissivity, setup, plate, since_pulse_s, emissivity)
+    if marks.objection and not marks.sharp and setup.is_video:  # Left to the check on cooling.
+        marks = Marks(np.zeros(len(mean), bool), setup)
     repaired = warm.rises / emissivity
     marks.remove(repaired)
     return Face(emissivity, marks, open_ends(repaired, plate, warm.since_pulse_s))

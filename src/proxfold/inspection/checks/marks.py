@@ -20,7 +20,7 @@ from proxfold.recordings.gaps import bridge, runs
 _DECAY, _FINEST_KL = 12, 10
 _CONTRAST, _SIGNIFICANCE = 0.01, 6
 # A mark loses this share of its height to a blur of this many thicknesses.
-_EDGE_SHARE, _EDGE_WIDTH = 0.22, 0.05
+_EDGE_SHARE, _EDGE_WIDTH = 0.12, 0.05
 
 
 @dataclass(frozen=True)
