@@ -68,8 +68,8 @@ def reconstruct(
 ) -> Reconstruction:
     """Reconstruct with the shipped covariance network, a classical method or a model's file.
 
-    Only a covariance network makes calls. Outside its trained range it makes none, and the pattern
-    comes from non-negative FISTA.
+    Of these only a covariance network makes calls. Outside its trained range it makes none, and the
+    pattern comes from non-negative FISTA.
 
     Args:
         measurement: Of all rows together.
