@@ -176,7 +176,8 @@ def test_the_absorptions_image_lies_on_the_cameras(written, out, stripes):
     table = pd.read_csv(out / "absorption.csv")
     assert list(table) == ["position_mm", "absorption", "absorption_low", "absorption_high"]
     np.testing.assert_allclose(table["position_mm"], 0.13 * np.arange(10.5, 90))
-    np.testing.assert_allclose(table["absorption"], absorption.value.mean(axis=0), rtol=1e-5)
+    known = np.ma.masked_invalid(absorption.value).mean(axis=0).filled(np.nan)
+    np.testing.assert_allclose(table["absorption"], known, rtol=1e-5)
 
 
 def test_labels_follow_the_stripes_and_the_unit(tmp_path, out):
