@@ -153,3 +153,21 @@ def test_rectangles_cover_any_flags_exactly_once():
         areas = rectangles(flags, 0.3)
         counts = sum((covered(areas[n : n + 1], flags.shape, 0.3) for n in areas.index), 0 * flags)
         np.testing.assert_array_equal(counts, flags)
+
+
+def test_a_second_reading_in_chunks_gives_the_same_frames(striped, monkeypatch):
+    whole, kept = next(iter(striped.evidence.rereading))
+    monkeypatch.setattr("proxfold.inspection.rereading.CHUNK_PIXELS", 5000)
+    np.testing.assert_array_equal(next(iter(striped.evidence.rereading))[0], whole)
+    stored = striped.shots[0].read(0, len(kept))
+    np.testing.assert_allclose(whole, stored - stored[0], atol=1e-3)
+
+
+def test_spots_are_called_where_heat_crosses_the_first_row(tmp_path):
+    features = [Feature(3, 4, 6, (0.2, 1.2)), Feature(7, 7.7, 6, (3.2, 3.9))]
+    scene = scene_of(*features, rows=72, shots=20, line=0.7, keys={"rows": [12, 72]})
+    findings = inspected(scene, tmp_path).findings
+    np.testing.assert_allclose(spans(findings.defects, AREA), [[7, 7.7, 3.2, 3.9]], atol=1 / 6)
+    margin = findings.not_inspected[findings.not_inspected["reason"] == Reason.MARGIN]
+    assert margin["top_mm"].min() == pytest.approx(findings.along_mm[0])
+    assert findings.flaws.empty

@@ -59,9 +59,14 @@ class Cells:
         return np.exp(interpolate.make_interp_spline(table**2, logs, k=1, axis=1)(numbers**2))
 
     def modes_of(self, images: np.ndarray) -> np.ndarray:
-        """Return the modes of images, (..., rows, positions)."""
-        rows = cosine_basis(self.shape[0], self.pixels[0]) @ images
+        """Return the modes of images, (..., rows, positions), or of what ``rows_of`` gives."""
+        rows = cosine_basis(self.shape[0], images.shape[-2]) @ images
         return fft.dct(rows, norm="ortho")[..., : self.shape[1]]
+
+    def rows_of(self, images: np.ndarray) -> np.ndarray:
+        """Return images with a row for each row of cells, and with the same modes."""
+        down = self.shape[0]
+        return (cosine_basis(down, down).T @ cosine_basis(down, self.pixels[0])) @ images
 
     def blur(self, sigma_mm: float) -> np.ndarray:
         """Return the gain in each mode of a blur with this standard deviation."""

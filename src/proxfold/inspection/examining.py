@@ -116,16 +116,15 @@ def _all_rows(evidence: Evidence, filtering: ShotFilter) -> tuple[SpectraFilter,
     """Filter the shots again in two dimensions, and tell whether heat crosses the outer rows."""
     line, times_s, profiles = filtering.line.cells, filtering.times_s, []
     sheet = SpectraFilter(line.plate, (len(evidence.picture), line.pixels[1]), times_s)
-    since_s = times_s - line.plate.pulse_s
+    cells, since_s = sheet.cells, times_s - line.plate.pulse_s
     warm = warm_frames(since_s, line.plate)
-    starts = np.arange(
-        0, evidence.picture.shape[1], np.ceil(line.step_mm[1] * 8 / line.plate.pixel_mm)
-    )
-    for rise, kept in evidence.rereading:
+    stride = int(np.ceil(line.plate.spread_mm / line.plate.pixel_mm))
+    for rise, kept in evidence.rereading.reduced(cells.rows_of):
         sheet.add(filtering.continuation(rise, kept), kept)
         image = rise[warm].sum(axis=0) / max((warm & kept).sum(), 1)
-        profiles.append(np.add.reduceat(image, starts.astype(int), axis=1).T)
-    return sheet, open_ends(np.concatenate(profiles), line.plate, float(since_s[warm][0]))
+        profiles.append(np.add.reduceat(image, np.arange(0, image.shape[1], stride), axis=1).T)
+    on_cells = line.plate.model_copy(update={"pixel_mm": float(cells.step_mm[0])})
+    return sheet, open_ends(np.concatenate(profiles), on_cells, float(since_s[warm][0]))
 
 
 def _margins(cells: Cells, pads: tuple[int, int], open_rows: tuple[bool, bool]) -> np.ndarray:
@@ -147,9 +146,8 @@ def _cooling(
     cells, flaws = misfits.cells, []
     outer, disturbed = cells.of_pixels(margins), np.zeros(cells.shape, bool)
     # The misfit of an open end peaks in its margin, or at the very end if it went unnoticed.
-    inner = ndimage.binary_erosion(
-        ~outer, np.ones([3 if count > 1 else 1 for count in cells.shape])
-    )
+    neighbours = np.ones([3 if count > 1 else 1 for count in cells.shape])
+    inner = ndimage.binary_erosion(~outer, neighbours)
     for halo in misfits.halos():
         if not inner.flat[np.argmax(misfits.values * halo)]:
             margins = margins | cells.on_pixels(halo)
@@ -161,8 +159,7 @@ def _cooling(
         table["bottom_mm"] = rows * cells.plate.pixel_mm
     misfit = cells.on_pixels(np.where(misfits.judged, misfits.values, np.nan))
     misfit = continued.cropped(np.where(margins, np.nan, misfit))
-    cooling = Cooling(
-        misfit, misfits.limit, moved(table, -continued.pads[0] * cells.plate.pixel_mm, 0)
-    )
+    pad_mm = continued.pads[0] * cells.plate.pixel_mm
+    cooling = Cooling(misfit, misfits.limit, moved(table, -pad_mm, 0))
     doubts = {Reason.COOLING: disturbed, Reason.UNLIT: ~misfits.judged}
     return cooling, {Reason.MARGIN: margins} | {r: cells.on_pixels(f) for r, f in doubts.items()}

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import ndimage
 
 from proxfold.inspection.areas import covered, moved, rectangles
+from proxfold.inspection.call_edges import doubts_at_edges
 from proxfold.inspection.checks.cooling import FLAW_COLUMNS
 from proxfold.inspection.evidence import Evidence
 from proxfold.inspection.hidden import within_the_measured
@@ -17,12 +17,6 @@ MIN_INSPECTED_SHARE = 0.1
 # These are listed even where a call passes through them.
 _UNSEEN = (Reason.MASKED, Reason.UNREAD)
 _DISTURBED = (Reason.MARGIN, Reason.COOLING)
-# In thicknesses: this near a call, a doubt about another defect is one about its edge.
-_EDGE_DOUBT = 0.1
-# In thicknesses: an edge that may lie further out than this leaves the metal there in doubt.
-_LOOSE_EDGE = 0.12
-# In thicknesses: a narrower gap between two calls may be the middle of one defect.
-_NARROW_GAP = 0.25
 
 
 @dataclass(frozen=True)
@@ -98,10 +92,8 @@ def judge(surface: Surface, evidence: Evidence, setup: Setup) -> Findings:
     called, doubts = covered(defects, shape, pixel_mm), {Reason.UNCERTAIN: given_up}
     for cause, flags in (*surface.doubts.items(), *evidence.doubts.items()):
         doubts[cause] = doubts.get(cause, False) | flags & (~called | (cause in _UNSEEN))
-    doubts[Reason.UNCERTAIN] &= given_up | ~_beside_edges(defects, shape, setup)
-    doubts[Reason.UNCERTAIN] |= (
-        _narrow_gaps(defects, shape, setup) | _loose_edges(defects, shape, setup)
-    ) & ~called
+    uncertain = doubts_at_edges(doubts[Reason.UNCERTAIN], defects, setup)
+    doubts[Reason.UNCERTAIN] = given_up | uncertain & ~called
     if surface.no_calls:
         doubts = {Reason.NO_RESULT: np.ones(shape, bool)}
     not_inspected, unknown = _by_reason(doubts, shape, pixel_mm)
@@ -145,34 +137,6 @@ def _hidden(surface: Surface, evidence: Evidence) -> np.ndarray:
     for reason in _UNSEEN if surface.checks_own_calls else _UNSEEN + _DISTURBED:
         hidden |= evidence.doubts.get(reason, False)
     return hidden
-
-
-def _beside_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
-    """Flag the calls, with as much of their edges' intervals as lies close by."""
-    reach_mm = _EDGE_DOUBT * setup.spread_mm
-    widened = defects.assign(
-        left_mm=np.fmax(defects["left_low_mm"], defects["left_mm"] - reach_mm),
-        right_mm=np.fmin(defects["right_high_mm"], defects["right_mm"] + reach_mm),
-    )
-    return covered(widened, shape, setup.pixel_mm)
-
-
-def _loose_edges(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
-    """Flag the calls, out to the far end of each edge's interval that is not close by."""
-    edges, reach_mm = {}, _LOOSE_EDGE * setup.spread_mm + setup.pixel_mm / 2
-    for edge, end in (("left_mm", "left_low_mm"), ("right_mm", "right_high_mm")):
-        loose = (defects[end] - defects[edge]).abs() > reach_mm
-        edges[edge] = defects[end].where(loose, defects[edge])
-    return covered(defects.assign(**edges), shape, setup.pixel_mm)
-
-
-def _narrow_gaps(defects: pd.DataFrame, shape: tuple[int, ...], setup: Setup) -> np.ndarray:
-    """Flag the calls, and the narrow gaps between those of one kind."""
-    bridge = np.ones((1, round(_NARROW_GAP * setup.spread_mm / setup.pixel_mm) + 1), bool)
-    flags = np.zeros(shape, bool)
-    for _, alike in defects.groupby("absorbs"):
-        flags |= ndimage.binary_closing(covered(alike, shape, setup.pixel_mm), bridge)
-    return flags
 
 
 def _by_reason(

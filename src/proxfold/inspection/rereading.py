@@ -3,7 +3,7 @@
 The first reading has found the faults and the timing, so this one keeps nothing on disk.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from proxfold.inspection.progress import tracked
 from proxfold.recordings.gaps import bridge
+from proxfold.recordings.reduction import CHUNK_PIXELS
 from proxfold.recordings.shots import Shots
 
 
@@ -40,16 +41,31 @@ class Rereading:
 
         The other frames hold 0.
         """
+        return self.reduced(lambda rise: rise)
+
+    def reduced(
+        self, reduce: Callable[[np.ndarray], np.ndarray]
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Yield the same, with frames made smaller as they are read, so that long shots fit."""
         for index, sources in enumerate(tracked(self.sources, len(self.sources), "Reading rows")):
-            kept = sources >= 0
-            stored = self.shots[int(self.numbers[index])].read(0, self.shots.shape[0])
-            level = stored[sources[kept][0]] if self.ambient is None else self.ambient[index]
-            rise = np.zeros((len(kept), *stored.shape[1:]), np.float32)
+            kept, parts = sources >= 0, np.concatenate([*map(reduce, self._rises(index))])
+            frames = np.zeros((len(kept), *parts.shape[1:]), np.float32)
+            frames[kept] = parts
+            yield frames, kept
+
+    def _rises(self, index: int) -> Iterator[np.ndarray]:
+        """Yield the rise in one shot's sound frames, a few at a time."""
+        shot, sources = self.shots[int(self.numbers[index])], self.sources[index]
+        sound = sources[sources >= 0]
+        level = None if self.ambient is None else self.ambient[index]
+        parts = min(sound.size * self.faulty.size // CHUNK_PIXELS + 1, sound.size)
+        for frames in np.array_split(sound, parts):
+            stored = shot.read(int(frames[0]), int(frames[-1]) + 1)[frames - frames[0]]
+            level = stored[0].copy() if level is None else level
             with np.errstate(all="ignore"):
-                precise = np.result_type(stored.dtype, np.float32)
-                for frame in np.flatnonzero(kept):
-                    rise[frame] = np.subtract(stored[sources[frame]], level, dtype=precise)
-            yield self._repaired(rise), kept
+                rise = np.subtract(stored, level, dtype=np.result_type(stored.dtype, np.float32))
+                rise = rise.astype(np.float32, copy=False)
+            yield self._repaired(rise)
 
     def _repaired(self, rise: np.ndarray) -> np.ndarray:
         """Interpolate along the stripes, and across them where a position has no sound pixel."""

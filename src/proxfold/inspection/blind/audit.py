@@ -95,9 +95,8 @@ def audit(
     spots = []
     if both[0].level.widespread:
         unexplained = _departures(both, 1) & ~ignored & ~_union(kept, cells.shape)
-        found = find_spots(
-            replace(both[0], scatter=min(e.scatter for e in both)), unexplained, contrast
-        )
+        mean = replace(both[0], scatter=min(each.scatter for each in both))
+        found = find_spots(mean, unexplained, contrast)
         spots = [call for call in found if _borne_out(call, both, beside & ~unexplained, contrast)]
     if spots:
         kept = [call for call in kept if not (call.footprint * _union(spots, cells.shape)).any()]
