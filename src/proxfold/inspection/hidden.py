@@ -42,11 +42,12 @@ def _cut(defect: dict[Any, Any], hidden: np.ndarray, setup: Setup) -> dict[str, 
     for start, stop in runs(hidden[shown if shown.size else rows].all(axis=0)) * pixel_mm:
         if stop - start <= _BRIDGED[setup.geometry] * setup.spread_mm:
             continue
+        if start - reach_mm <= defect["right_mm"] and defect["left_mm"] <= stop + reach_mm:
+            # What is left of a narrow call says little about the defect, and may be an artefact.
+            least_mm = max(whole_mm / 2, setup.spread_mm)
         for side, inner in (("left", stop), ("right", start)):
             edge = np.clip(defect[f"{side}_mm"], 0, width_mm)
             if start - reach_mm <= edge <= stop + reach_mm:
-                # The stump of a narrow call says little about the defect, and may be an artefact.
-                least_mm = max(whole_mm / 2, setup.spread_mm)
                 defect[f"{side}_low_mm"] = max(min(defect[f"{side}_low_mm"], start), 0)
                 defect[f"{side}_high_mm"] = min(max(defect[f"{side}_high_mm"], stop), width_mm)
                 defect[f"{side}_mm"] = inner if start <= edge <= stop else edge
