@@ -106,7 +106,7 @@ def _matches(truth: Truth, calls: Calls) -> list[tuple[np.ndarray, Defect]]:
 
 def _given_as_sound(truth: Truth, calls: Calls) -> np.ndarray:
     """Return for each stripe whether neither a call nor an uninspected stretch meets it."""
-    return ~_overlaps(truth.stripes_mm, [*calls.defects, *calls.not_inspected_mm]).any(axis=1)
+    return ~np.any(_overlaps(truth.stripes_mm, [*calls.defects, *calls.not_inspected_mm]), axis=1)
 
 
 def _inspected(truth: Truth, calls: Calls, trial: Trial) -> np.ndarray:

@@ -80,7 +80,7 @@ def _uneven_scan(rng: np.random.Generator, places: np.ndarray, width: float, sho
     coarse = log_uniform(rng, 1, 5) if rng.random() < 0.3 else log_uniform(rng, 0.3, 1)
     light, level = _scan(rng, places, width, shots, line, min(line * coarse, width / 6))
     first = rng.integers(len(light))
-    stretch = np.arange(first, min(first + rng.integers(1, len(light) // 5 + 2), len(light)))
+    stretch = slice(first, first + rng.integers(1, len(light) // 5 + 2))
     fault, count = rng.random(), len(light)
     if fault < 0.1 and count > 8:
         light = np.delete(light, stretch, axis=0)
