@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
+from scipy import ndimage, special
 
 from proxfold.core.cosine import cosine_basis
 from proxfold.learning.covnet.layers import weight_shapes
@@ -13,6 +13,7 @@ from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.calls import DEFAULT_CONTRAST, Beliefs, Calls, Strength, call_defects
 from proxfold.photothermal.covnet.moments import (
     CELLS_PER_MODE,
+    CELLS_PER_THICKNESS,
     POINTS_PER_CELL,
     Moments,
     ShotModes,
@@ -33,9 +34,11 @@ from proxfold.photothermal.measurement import Measurement
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
 # They are for one frame and for video, in networks without and with contrasts.
-_LEVELS = ((0.2, 0.7), (-0.4, 0.7))
+_LEVELS = ((0.2, 0.7), (0.0, 0.7))
 # A gap in a faint or a dark stripe is far harder to see, and must be surer.
 _FAINT_LEVEL = -0.8
+# In one frame, a solid stripe wider than this many thicknesses often shows a faint dip.
+_WIDE, _WIDE_LEVEL = 1.16, -2.0
 _NO_LIGHT = -8.0
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
 _DIMMEST_DB = 36
@@ -62,7 +65,7 @@ class Covnet:
     """A model for a range of plates. It does not check that range; ``reconstruct`` does.
 
     Args:
-        specialist: A model for plain plates, which gives a second opinion on video in its range.
+        specialist: A model for plain plates, which gives a second opinion in its own range.
     """
 
     def __init__(self, model: ModelFile, specialist: ModelFile | None = None) -> None:
@@ -113,8 +116,7 @@ class Covnet:
         shots = self.shots(measurement)
         (ahead, residual), (back, _) = self.log_odds(shots), self.log_odds(shots.mirrored())
         logits, other = (ahead + back[::-1]) / 2, self._specialist
-        # On validation plates a second opinion gains nothing in single frames.
-        if other and len(measurement.times_s) > 1 and other._covers(measurement):
+        if other and other._covers(measurement):
             logits = with_second_opinion(logits, lambda: other._from_both_ends(measurement)[0])
         return logits, residual
 
@@ -152,7 +154,14 @@ def _beliefs(logits: np.ndarray) -> Beliefs:
 def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
     """Return at each point the log-odds below which a dip parts two stripes."""
     black = beliefs.reaches(BLACK) * (beliefs.more >= beliefs.less)
-    return black * _LEVELS[beliefs.strength is not None][video] + (1 - black) * _FAINT_LEVEL
+    level = black * _LEVELS[beliefs.strength is not None][video] + (1 - black) * _FAINT_LEVEL
+    if not video:
+        unparted, _ = ndimage.label(beliefs.more > special.expit(_WIDE_LEVEL))
+        for (run,) in ndimage.find_objects(unparted):
+            inside = run.start + np.flatnonzero(beliefs.more[run] > 0.5)
+            if inside.size and np.ptp(inside) > _WIDE * CELLS_PER_THICKNESS * POINTS_PER_CELL:
+                level[inside[0] : inside[-1]] = _WIDE_LEVEL
+    return level
 
 
 def _absorption(beliefs: Beliefs, columns: int) -> np.ndarray | None:
