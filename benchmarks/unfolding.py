@@ -21,7 +21,7 @@ from proxfold.core.metrics import decibels, pooled_db
 from proxfold.core.operators import Dense
 from proxfold.core.proximal_gradient import ProximalGradient
 
-TEST_SETS, VALIDATION_SETS, FISTA_STEPS = 1000, 50, 1000
+TEST_SETS, VALIDATION_SETS, FISTA_STEPS = 1000, 100, 1000
 
 
 def energies(values: np.ndarray) -> np.ndarray:
