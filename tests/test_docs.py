@@ -14,6 +14,7 @@ import yaml
 
 from proxfold.base.settings import read_yaml
 from proxfold.cli.main import app
+from proxfold.compressive.measurements import sense
 from proxfold.compressive.methods import DEFAULTS, Ampnet
 from proxfold.compressive.pictures import write_picture
 from proxfold.compressive.sensing.blocks import split
@@ -52,6 +53,11 @@ def write_a_readers_files(text):
         masks = np.random.default_rng(0).integers(2, size=(20, 64))
         np.save("masks.npy", masks)
         np.save("y.npy", split(np.tile(np.arange(640) / 3, (480, 1)), 8) @ masks.T)
+    if "signal.npy" in text:
+        parts, _ = sense(np.zeros((32, 32)), 0.25, patterns="walsh").device_masks()
+        np.save("mirrors.npy", shown := np.concatenate(list(parts)))
+        scene = read_grey(photograph_file("camera"), 32) / 255
+        np.save("signal.npy", np.tensordot(shown, scene, 2))
     if "shot_1.ptw" in text:
         Path("shots").mkdir()
         for number, shot in enumerate(filmed(BRIEF), 1):
@@ -72,7 +78,8 @@ def _brief(monkeypatch, tmp_path):
         "proxfold.inspection.demonstration.Demonstration",
         lambda **options: dataclasses.replace(BRIEF, **options | {"rows": BRIEF.rows}),
     )
-    monkeypatch.setitem(DEFAULTS, "ampnet", Ampnet(warm_up=0, iterations=1))
+    for method in ("auto", "ampnet"):
+        monkeypatch.setitem(DEFAULTS, method, Ampnet(warm_up=0, iterations=1, splitting=2))
 
 
 @pytest.mark.xdist_group("ampnet")
