@@ -63,6 +63,18 @@ def lefista():
         yield row(*map(figures, set11[method]))
 
 
+def images():
+    masks = table("image_masks", "scenes", "masks", "rate", "method")["psnr_db"]
+    for _, case in masks.groupby(["scenes", "masks", "rate"]):
+        scores = case.droplevel([0, 1, 2])
+        shown = ["auto", "auto, told the noise", "ampnet", "tv", "linear_mmse"]
+        yield row(*(figures(scores[m], digits=1) for m in shown if m in scores))
+    real = table("real_cameras", "camera", "masks", "method")["psnr_db"]
+    for _, case in real.groupby(["camera", "masks"]):
+        scores = case.droplevel([0, 1])
+        yield row(*(figures(*scores[m], digits=1) for m in ("auto", "tv", "linear_mmse")))
+
+
 def lbista():
     authors = table("authors", "method")["authors_released_nmse_db"]
     for method, released in authors.items():
@@ -133,6 +145,7 @@ def benchmarks():
     ("page", "quotes"),
     [
         ("README.md", readme),
+        ("docs/images.md", images),
         *((f"docs/{each.__name__}.md", each) for each in (lbista, lefista, covnet, benchmarks)),
     ],
 )
