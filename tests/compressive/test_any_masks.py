@@ -71,7 +71,7 @@ def test_sparse_scenes_come_back_exactly(scene, method):
 
 def test_total_variation_finds_the_kind_that_suits_a_code():
     image = binary_code(np.random.default_rng(2), 64)
-    assert np.abs(recover(sense(image, 0.3, block=16), "tv") - image).max() < 0.005
+    assert np.abs(recover(sense(image, 0.3, block=32), "tv") - image).max() < 0.005
 
 
 def test_a_photograph_is_left_to_ampnet(photograph):

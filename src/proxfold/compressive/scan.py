@@ -12,7 +12,7 @@ from proxfold.compressive.sensing.blocks import join, split
 from proxfold.compressive.sensing.sensor import SPARE, Sensor
 
 _HELD = 256
-"""This many held-out values give a method's error to about 0.4 dB."""
+"""This many held-out values give a method's error to about 0.4 dB. Large scans can spare more."""
 _ORDINARY_SHARE = 0.1
 
 
@@ -49,8 +49,8 @@ class Scan:
 
     def holding_out(self) -> Self:
         """Return the scan with a few of each block's values held out."""
-        held = min(self.sensor.rows // SPARE, -(-_HELD // len(self.values)))
-        return dataclasses.replace(self, held=held)
+        wanted = max(-(-_HELD // len(self.values)), self.sensor.rows // 64)
+        return dataclasses.replace(self, held=min(self.sensor.rows // SPARE, wanted))
 
     def window(self, side: int) -> Self:
         """Return blocks that cover a square of this side, at a place of typical contrast."""
