@@ -221,3 +221,15 @@ def test_working_sets_reach_the_optimum_of_the_whole_problem(penalty, shots, sha
     objective = np.sum((ours.signal @ matrix.T - data) ** 2) / 2 + penalty(ours.signal)
     assert ours.gap <= 1e-4
     assert objective == pytest.approx(ours.objective) == pytest.approx(whole.objective, rel=1e-4)
+
+
+@pytest.mark.filterwarnings("error")
+def test_data_without_noise_are_fitted_under_the_weakest_penalty():
+    signal = np.eye(30)[3] - 2 * np.eye(30)[17]
+    np.testing.assert_allclose(solve(A, A @ signal, L1(1e-8)), signal, atol=1e-6)
+    np.testing.assert_allclose(A @ solve(A, Y, L1(0)), Y, atol=1e-8)
+
+
+def test_a_pylops_operator_takes_its_data_flat_too():
+    operator, image = pylops.Identity((4, 5)), Y.reshape(4, 5)
+    np.testing.assert_array_equal(solve(operator, Y, L1(1)), solve(operator, image, L1(1)))

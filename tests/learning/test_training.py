@@ -160,3 +160,16 @@ def test_every_round_is_validated():
     history = network(JOINT).train()
     assert [record["step"] for record in history] == [50, 100, 120]
     assert history[-1]["validation_loss"] < history[0]["validation_loss"]
+
+
+def test_a_batchs_error_reaches_the_caller_as_it_is():
+    model = keras.Sequential([keras.Input((1,)), keras.layers.Dense(1)])
+    model.compile("sgd", "mse")
+
+    def batches(step):
+        if step == 5:
+            raise InputError("holds NaN")
+        return np.ones((1, 1)), np.ones((1, 1))
+
+    with pytest.raises(InputError, match="holds NaN"):
+        training.train(model, [training.Stage("only", model, 10)], batches)

@@ -1,5 +1,6 @@
 """argmin ½‖Ax − y‖² + g(x), to a tolerance."""
 
+import math
 import warnings
 from collections.abc import Sequence
 from typing import Any
@@ -70,9 +71,10 @@ def solve(
         steps=steps,
     )
     if tolerance and (gap := optimum.gap.max()) > tolerance:
-        remedy = "raise steps=" if optimum.steps == steps else "pass the data as float64"
+        single = optimum.signal.real.dtype == np.float32
+        remedy = "raise steps= or tolerance=" + (", or pass the data as float64" if single else "")
         message = f"after {optimum.steps} steps the objective may still fall by {gap:.1e} of itself"
-        warnings.warn(f"{message}; {remedy}, or raise tolerance=", ConvergenceWarning, stacklevel=2)
+        warnings.warn(f"{message}; {remedy}", ConvergenceWarning, stacklevel=2)
     return optimum.signal
 
 
@@ -93,6 +95,8 @@ def minimise(
     penalty = penalty if isinstance(penalty, Penalty) else Custom(penalty)
     data = numbers(data, "the data")
     linear = as_operator(operator, shape, data)
+    if data.shape == (math.prod(linear.data_shape),):
+        data = data.reshape(linear.data_shape)
     sets = leading_axes(data, linear.data_shape, "the data")
     linear, data, kind = _in_one_precision(linear, data, real or penalty.real)
     if not isinstance(linear, Dense):

@@ -14,7 +14,8 @@ from proxfold.core.penalties import Penalty
 # The gap costs as much as a step.
 _STEPS_PER_CHECK = 8
 _GROWTH, _BACKTRACK = 1.1, 0.8
-_RELAXATION = 0.8
+# Over many decades, x would fall behind a penalty that kept relaxing at the first pace.
+_FAST_RELAXATION, _FAST_STEPS, _SLOW_RELAXATION = 0.8, 30, 0.97
 
 
 class Optimum(NamedTuple):
@@ -115,11 +116,12 @@ class ProximalGradient:
             None if self._pull is None or self.steps else self._penalty.conjugate(self._pull)
         )
         first = float(conjugate[0].max()) / 2 if conjugate else 0
-        count = min(int(-math.log(max(first, 1), _RELAXATION)), most_steps)
+        stiffness, count = first, 0
         with np.errstate(over="ignore", invalid="ignore"):
-            for left in range(count, 0, -1):
-                self._stiffness = first ** (left / count)
+            while stiffness > 1 and count < most_steps:
+                self._stiffness, count = stiffness, count + 1
                 self._step()
+                stiffness *= _FAST_RELAXATION if count < _FAST_STEPS else _SLOW_RELAXATION
         self._stiffness, self.steps = 1.0, self.steps + count
 
     def _step(self) -> None:
@@ -181,7 +183,8 @@ class ProximalGradient:
         way = self._norm(self.signal - earlier.signal)
         fall = np.maximum(slope * way, abs(earlier.objective - objective))
         # Under a weak penalty P hardly falls at first, however far away the optimum is.
-        return np.maximum(fall / size, (slope * self._norm(self.signal) / size) ** 2)
+        gap = np.maximum(fall / size, (slope * self._norm(self.signal) / size) ** 2)
+        return np.where(abs(objective) <= self._rounding, 0, gap)
 
     def _stands_still(self) -> bool:
         way = self._norm(self.signal - self._milestones[0].signal)

@@ -5,7 +5,7 @@ import logging
 import math
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -136,18 +136,36 @@ class _Supervisor(keras.callbacks.Callback):
             self._validate()
         while (left := stage.steps - at.stage_step) > 0 and not self._out_of_patience():
             self.round_steps = min(ROUND_STEPS, stage.patience or left, left)
-            stage.model.fit(
-                (batches(step) for step in itertools.count(at.step)),
-                epochs=left // self.round_steps,
+            self._fit(batches, rounds=left // self.round_steps)
+        if self.best and at.best_step < at.stage_step:
+            self.network.set_weights(self.best)
+        self.best = []
+        at.stage, at.stage_step, at.best_loss, at.best_step = at.stage + 1, 0, math.inf, 0
+
+    def _fit(self, batches: Callable[[int], Batch], rounds: int) -> None:
+        failures = []
+
+        def feed() -> Iterator[Batch]:
+            try:
+                yield from map(batches, itertools.count(self.position.step))
+            except Exception as error:
+                failures.append(error)
+                raise
+
+        try:
+            self.stage.model.fit(
+                feed(),
+                epochs=rounds,
                 steps_per_epoch=self.round_steps,
                 callbacks=[self],
                 shuffle=False,
                 verbose=0,
             )
-        if self.best and at.best_step < at.stage_step:
-            self.network.set_weights(self.best)
-        self.best = []
-        at.stage, at.stage_step, at.best_loss, at.best_step = at.stage + 1, 0, math.inf, 0
+        except Exception:
+            # TensorFlow would bury a batch's own error in one of its own.
+            if failures:
+                raise failures[0] from None
+            raise
 
     def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
         at, stage, model = self.position, self.stage, self.model
