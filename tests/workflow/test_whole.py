@@ -138,4 +138,5 @@ def test_the_report_holds_every_product_and_opens_on_the_claims(made, tiny_workf
     for path in [*made.glob("figures/*.png"), *made.glob("tables/*.html")]:
         assert path.name in page or path.stem.startswith(("nmse_", "claims_", "times_"))
     assert "Table I, as it was really run." in page
+    assert "Untied networks trained by Algorithm 4" in page
     assert "not testable" in page

@@ -32,7 +32,7 @@ CONFIG = RUNS.main
 
 PRESET = CONFIG.preset
 
-config.update(preset=PRESET)
+config.update(preset=PRESET, captions=str(WORKFLOW / "report"))
 
 # The shipped models, by name: the file that training makes, and the package's file that it replaces.
 SHIPPED_MODELS = {}
@@ -90,7 +90,7 @@ def figure(name):
 def table(name):
     """Return a table's files, as the output of a rule."""
     stem = f"results/{{run}}/tables/{name}"
-    page = in_report(f"{stem}.html", name, "Claims" if name == "claims" else "Tables")
+    page = in_report(f"{stem}.html", name, "Tables")
     return [f"{stem}.csv", f"{stem}.md", f"{stem}.tex", page]
 
 
@@ -105,14 +105,25 @@ def tables(*names):
 
 
 def in_report(path, name, category):
-    """Put a file into `snakemake --report`, if workflow/report has a caption of its name."""
+    """Put a file into `snakemake --report`, if workflow/report has a caption of its name.
+
+    Names such as sweep_{sweep} share the caption of their first part, or else each has its own.
+    """
     caption = WORKFLOW / "report" / f"{name.partition('_{')[0]}.rst"
     if not caption.exists():
-        return path
+        if "{" not in name:
+            return path
+        caption = WORKFLOW / "report" / "by_name.rst"
+
+    def section(wildcards):
+        if wildcards.run != PRESET:
+            return "Points of sweeps"
+        return "Claims" if name.format(**wildcards) == "claims" else category
+
     return report(
         path,
         caption=str(caption),
-        category=lambda wildcards: category if wildcards.run == PRESET else "Points of sweeps",
+        category=section,
         labels={"name": name, "run": "{run}"},
     )
 
