@@ -91,6 +91,14 @@ def test_every_way_to_give_a_scan_gives_its_image(proxfold, image, files):
     np.testing.assert_allclose(np.load("x.npy"), image, atol=0.01)
 
 
+@pytest.mark.parametrize("rows", ["0;n/a\n1;5\n2;6\n3;7\n4;8", "0;4\n1;5\n;\n3;7\n4;8"])
+def test_a_missing_reading_does_not_shift_the_others(proxfold, image, rows):
+    Path("y.csv").write_text(f"mask;signal\n{rows}\n")
+    result = proxfold("recover", "y.csv", "--patterns", "walsh", "--size", "16x8", *EXACT)
+    assert result.returncode == 1
+    assert "value" in result.stderr
+
+
 def test_a_workspace_with_several_arrays_asks_which(proxfold, image):
     io.savemat("both.mat", {"y": np.load("y.npy"), "P": MASKS})
     assert "both.mat:y" in proxfold("recover", "both.mat", "--matrix", "masks.npy", *EXACT).stderr

@@ -2,6 +2,7 @@
 
 import logging
 import math
+import re
 import zlib
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,6 +36,11 @@ def read_numbers(path: Path, *, whole: bool = False) -> np.ndarray:
     if path.suffix.lower() not in tables.SUFFIXES:
         return read_array(path)
     table = tables.read_table(path, "point" if whole else None)
+    # A row that is passed over would move every later reading to the wrong mask.
+    if table.titles and re.match(r"\s*[01]\s*[,;\t]", table.titles[-1]):
+        raise InputError(f"{path}: the row {table.titles[-1][:40]!r} lacks a value")
+    if table.empty_lines:
+        raise InputError(f"{path}: line {table.empty_lines[0]} has no values; fill or delete it")
     for remark in table.remarks:
         logging.getLogger("proxfold").info(f"{path}: {remark}")
     return table.values
