@@ -17,6 +17,10 @@ def quotes():
     for feature in ("disc called", "gap resolved"):
         own = squares[(squares["feature"] == feature) & (squares["absorption"] == 0.95)]
         yield row(*(f"{each.size_mm:g} mm: {each.share:.0%}" for each in own.itertuples()))
+    scan, patterns = table("light_sound").itertuples()
+    yield f"Of {scan.plates} sound plates"
+    yield f"{scan.wrong_call_share * scan.plates:g} had a call; of {patterns.plates} sound squares"
+    yield f"sound squares, {patterns.wrong_call_share * patterns.plates:g}."
     line, area = gaps.iloc[-1], squares.iloc[0]
     yield f"NMSE of {figures(area['nmse_db'], digits=1)} dB"
     yield f"{line['coverage']:.1%} of the lit pixels along a line and {area['coverage']:.1%}"
