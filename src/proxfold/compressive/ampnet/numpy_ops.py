@@ -7,11 +7,12 @@ from types import SimpleNamespace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from scipy.linalg import blas
 
 from proxfold.core import ops
 
-_STRIP_VALUES = 2**16
-"""Patches of this many values stay in the processor's cache until they are multiplied."""
+_STRIP_PIXELS = 4096
+"""The patches of this many pixels stay in the processor's cache until they are multiplied."""
 
 
 def _conv(features: np.ndarray, kernel: np.ndarray, padding: str = "valid") -> np.ndarray:
@@ -21,14 +22,18 @@ def _conv(features: np.ndarray, kernel: np.ndarray, padding: str = "valid") -> n
         return (features.reshape(-1, len(matrix)) @ matrix).reshape(*features.shape[:3], outputs)
     if padding == "same":
         features = _bordered(features, size // 2)
-    windows = sliding_window_view(features, (1, size, size, features.shape[3]))
-    patches = windows[:, :, :, 0, 0]
-    result = np.empty((*patches.shape[:3], outputs), np.float32)
-    rows = -(-_STRIP_VALUES // (patches.shape[2] * len(matrix)))
-    for image, target in zip(patches, result, strict=True):
-        for top in range(0, len(image), rows):
-            strip = image[top : top + rows].reshape(-1, len(matrix))
-            np.matmul(strip, matrix, out=target[top : top + rows].reshape(-1, outputs))
+    # A patch's rows are those of the patches above and below it, so each is gathered only once.
+    runs = sliding_window_view(features, (1, 1, size, features.shape[3]))[:, :, :, 0, 0, 0]
+    (batch, height, width), parts = runs.shape[:3], np.split(matrix, size)
+    result = np.empty((batch, height - size + 1, width, outputs), np.float32)
+    rows = -(-_STRIP_PIXELS // width)
+    for image, target in zip(runs, result, strict=True):
+        for top in range(0, len(target), rows):
+            strip = image[top : top + rows + size - 1].reshape(-1, len(parts[0]))
+            sums = target[top : top + rows].reshape(-1, outputs)
+            for down, part in enumerate(parts):
+                shifted = strip[down * width : down * width + len(sums)]
+                blas.sgemm(1.0, part.T, shifted.T, float(down > 0), sums.T, overwrite_c=True)
     return result
 
 
