@@ -112,7 +112,7 @@ def covnet():
             lengths = f"{plate['edge_error_mm']:.3f} mm", f"{plate['edge_interval_mm']:.2f} mm"
             covered = plate[["edge_coverage", "width_coverage", "dark_inspected_share"]]
             yield row(frames, *lengths, *(f"{share:.1%}" for share in covered))
-    rivals = table("resolution").query("method != 'covnet'")
+    rivals = table("resolution").query("method not in ('covnet', 'known_light')")
     for (method, frames), gaps in rivals.groupby(["method", "frames"]):
         yield row(f"`{method}`", frames, *shares(gaps), f"{gaps['false_calls_per_plate'].max():g}")
 
