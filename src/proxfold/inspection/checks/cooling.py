@@ -12,7 +12,7 @@ from proxfold.inspection.checks.residuals import Residuals
 from proxfold.inspection.surface import AREA
 
 FLAW_COLUMNS = [*AREA, "strength"]
-# On sound validation plates, with errors in the set-up, the misfit stayed below half of this.
+# On ordinary validation plates, with errors in the set-up, the misfit stayed below half of this.
 FLAW_LIMIT = 0.02
 # Shares of the limit: a place that comes this near it is in doubt, as far as it keeps the second.
 _DOUBT, _HALO = 0.6, 0.4
