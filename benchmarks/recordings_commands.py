@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks.timing import side_by_side
 from benchmarks.whole_commands import time_command
-from proxfold.cli.commands.reconstruct import NO_CALLS
+from proxfold.cli.commands.reconstruct import NO_RESULT
 from proxfold.inspection.demonstration import Demonstration
 from proxfold.inspection.inspection import inspect_plate
 from proxfold.inspection.report.writing import write_results
@@ -52,7 +52,7 @@ def main() -> None:
         commands(demo)
         print("3 shots")
         FEW.write(few)
-        commands(few, NO_CALLS)
+        commands(few, NO_RESULT)
         print("1500 shots")
         MANY.write(many)
         commands(many)
