@@ -14,7 +14,7 @@ import yaml
 
 from benchmarks.cases import PLATE, TIME_S, thermograms_of
 from benchmarks.whole_commands import print_cost, time_command
-from proxfold.cli.commands.reconstruct import NO_CALLS
+from proxfold.cli.commands.reconstruct import NO_RESULT
 from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.measurement import Measurement
@@ -75,7 +75,7 @@ def command(file: Path, in_range: bool) -> None:
     settings = PLATE.model_dump() | {"axes": ["shot", "column"], "time_s": TIME_S}
     setup.write_text(yaml.safe_dump(settings))
     arguments = ["reconstruct", file, "--setup", setup, "--out", file.with_name("report")]
-    time_command("proxfold reconstruct", *arguments, status=0 if in_range else NO_CALLS)
+    time_command("proxfold reconstruct", *arguments, status=0 if in_range else NO_RESULT)
 
 
 def _apart(function: Callable[..., Any], *arguments: object) -> Any:

@@ -110,7 +110,6 @@ dependencies:
       - scikit-learn==1.10.0 ; python_full_version >= '3.12'
       - scipy==1.17.1 ; python_full_version < '3.12'
       - scipy==1.18.1 ; python_full_version >= '3.12'
-      - seaborn==0.13.2
       - shellingham==1.5.4
       - six==1.17.0
       - smart-open==7.7.1

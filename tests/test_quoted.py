@@ -133,6 +133,9 @@ def readme():
     yield row(f"{figures(*images.loc['ampnet'].loc[CLASSIC, 'psnr_db'], digits=1)} dB")
     resolved = table("resolution", "method", "frames", "gap_mm")["resolved_share"]
     yield f"0.5 mm gaps on {resolved['covnet', 'all', 0.5]:.0%}"
+    yield f"resolved on {resolved['known_light', 'all', 0.15]:.0%} of plates"
+    gains = table("real_cameras").query("method == 'auto'")["gain_db"]
+    yield f"{gains.min():.1f} to {gains.max():.1f} dB above the linear estimate"
     counts = table("claims")["verdict"].value_counts()
     yield f"{counts['not reproduced']} of the {counts.drop('not testable').sum()} claims"
 

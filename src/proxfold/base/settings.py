@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, ClassVar, Self, get_args
+from typing import Any, Self, get_args
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -82,7 +82,7 @@ class _BeforeHash(str):
 class _TextLoader(yaml.SafeLoader):
     """Leaves every value but null as text, so that ``0620`` and ``1.10`` reach the schema whole."""
 
-    yaml_implicit_resolvers: ClassVar = {
+    yaml_implicit_resolvers = {  # noqa: RUF012
         first: [(tag, form) for tag, form in resolvers if tag.endswith((":null", ":merge"))]
         for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
@@ -96,7 +96,8 @@ class _TextLoader(yaml.SafeLoader):
             seen.add(str(key.value))
             if isinstance(value, yaml.ScalarNode) and not value.style and value.value != "null":
                 hash_sign = _HASH_AFTER_TEXT if value.value else _HASH_BEFORE_NUMBER
-                if hash_sign.match(value.end_mark.buffer, value.end_mark.pointer):
+                end: Any = value.end_mark
+                if hash_sign.match(end.buffer, end.pointer):
                     cut[str(key.value)] = _BeforeHash(value.value)
         return super().construct_mapping(node, deep) | cut
 

@@ -5,7 +5,7 @@ import io
 import math
 import struct
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,9 @@ def open_matlab(path: Path, variable: str | None) -> Recording:
         return variable_of(array.shape, array.nbytes, array.view)
 
     variables = {}
-    listed = _elements(path, header) if level == 5 else [(*v, 0) for v in scipy.io.whosmat(path)]
+    listed: Iterable[Any] = (
+        _elements(path, header) if level == 5 else [(*each, 0) for each in scipy.io.whosmat(path)]
+    )
     for name, shape, kind, unpacked_bytes in listed:
         if kind in _CLASSES:
             size = math.prod(shape) * _CLASSES[kind]
