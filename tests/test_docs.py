@@ -74,6 +74,7 @@ def fill_in(setup):
 def _brief(monkeypatch, tmp_path):
     """Work in an empty folder, with a small demonstration and one iteration."""
     monkeypatch.chdir(tmp_path)
+    importlib.import_module("proxfold.inspection.light.demonstrations")  # It extends the class.
     monkeypatch.setattr(
         "proxfold.inspection.demonstration.Demonstration",
         lambda **options: dataclasses.replace(BRIEF, **options | {"rows": BRIEF.rows}),

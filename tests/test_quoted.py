@@ -134,6 +134,9 @@ def readme():
     resolved = table("resolution", "method", "frames", "gap_mm")["resolved_share"]
     yield f"0.5 mm gaps on {resolved['covnet', 'all', 0.5]:.0%}"
     yield f"resolved on {resolved['known_light', 'all', 0.15]:.0%} of plates"
+    broken = table("verdicts", "kind").loc["all_breaches"]
+    yield f"on {broken['plates']:.0f} simulated plates"
+    yield row(f"{broken['wrong']:.0f} wrong")
     gains = table("real_cameras").query("method == 'auto'")["gain_db"]
     yield f"{gains.min():.1f} to {gains.max():.1f} dB above the linear estimate"
     counts = table("claims")["verdict"].value_counts()

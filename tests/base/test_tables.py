@@ -80,3 +80,8 @@ def test_one_column_with_decimal_commas_is_not_taken_for_two():
 def test_a_lone_letter_of_utf8_is_not_taken_for_several_of_windows(tmp_path):
     (tmp_path / "a.csv").write_text("1.5,−2.5,3.5\n", "utf-8")
     assert read_table(tmp_path / "a.csv").values.tolist() == [[1.5, -2.5, 3.5]]
+
+
+def test_a_first_row_in_foreign_digits_is_no_title():
+    with pytest.raises(InputError, match="line 1: '１２' is not a number"):
+        parse_table("１２\n13\n14\n")

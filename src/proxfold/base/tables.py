@@ -13,9 +13,7 @@ from proxfold.base.text import read_text
 
 MAX_BYTES = 2**27
 SUFFIXES = (".csv", ".tsv", ".txt", ".asc")
-_NUMBER = re.compile(
-    r"[-+]?(\d[\d.,'’\xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.I | re.A
-)
+_NUMBER = re.compile(r"[-+]?(\d[\d.,'’\xa0\u202f]*|[.,]\d+)(e[-+]?\d+)?|[-+]?(nan|inf)", re.I)
 _SAMPLE_LINES = 40
 # Fewer values than this can lie on a straight line by chance.
 _LEAST_POSITIONS = 16
@@ -142,7 +140,7 @@ def _fault(numbers: list[int], rows: list[str], separator: str | None) -> str:
     for number, row in zip(numbers, rows, strict=True):
         cells = _cells(row, separator)
         for cell in cells:
-            if not _NUMBER.fullmatch(cell) or cell.count(".") > 1:
+            if not _NUMBER.fullmatch(cell) or cell.count(".") > 1 or not cell.isascii():
                 return f"line {number}: {cell[:40]!r} is not a number"
         if len(cells) != width:
             return f"is cut short or uneven: line {number} has {len(cells)} cells, not {width}"
