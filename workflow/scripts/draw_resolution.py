@@ -11,7 +11,7 @@ from proxfold.paper.style import save_figure, use_style
 def main(job: Job, style: Style) -> None:
     use_style(style)
     table = pd.read_csv(job.input.table)
-    counts = " to ".join(map(str, sorted(set(table["plates"]))))
+    counts = " to ".join(map(str, sorted({table["plates"].min(), table["plates"].max()})))
     note = f"Simulated plates, {counts} a point. Dotted: 90% resolved, 5% split."
     save_figure(resolution_figure(table), job.output.figure, style, note)
 
