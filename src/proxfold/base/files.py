@@ -41,8 +41,7 @@ def require_replaceable(
         return
     if not file.is_file():
         raise InputError(f"{file}: is a folder or a device; --out must name a file")
-    # Links, and file systems that ignore letter case, give one file several names.
-    if any(path and path.exists() and path.samefile(file) for path in inputs):
+    if is_among(file, inputs):
         raise InputError(f"{file}: is an input; choose another name for --out")
     if force:
         return
@@ -51,6 +50,11 @@ def require_replaceable(
         raise InputError(f"{file}: is read-only; {advice}")
     if not ours():
         raise InputError(f"{file}: exists, and is not marked as an earlier result; {advice}")
+
+
+def is_among(file: Path, paths: Iterable[Path | None]) -> bool:
+    """Tell whether an existing file is one of these, be it linked or in another letter case."""
+    return any(path and path.exists() and path.samefile(file) for path in paths)
 
 
 @contextmanager

@@ -4,9 +4,10 @@ import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-from proxfold.base.files import require_folder, require_replaceable, sha256_of
+from proxfold.base.files import is_among, require_folder, require_replaceable, sha256_of
 
 MANIFEST = ".proxfold.json"
 
@@ -23,9 +24,10 @@ def require_results(
         force: Allows replacing a file that proxfold did not write, or that was edited since.
     """
     require_folder(folder)
-    earlier = _earlier(folder)
+    earlier = _earlier_hashes(folder)
     for name in names:
-        require_replaceable(folder / name, inputs, force, (folder / name in earlier).__bool__)
+        file = folder / name
+        require_replaceable(file, inputs, force, partial(_is_unchanged, file, earlier))
 
 
 @contextmanager
@@ -42,22 +44,26 @@ def writing_results(
         yield Path(name)
         drafts = sorted(Path(name).iterdir())
         require_results(folder, [draft.name for draft in drafts], inputs, force)
-        stale = _earlier(folder) - {folder / draft.name for draft in drafts}
         hashes = {draft.name: sha256_of(draft) for draft in drafts}
+        earlier = _earlier_hashes(folder)
+        others = (file for file in folder.iterdir() if file.name not in hashes)
+        stale = [file for file in others if _is_unchanged(file, earlier)]
         manifest = Path(name, MANIFEST)
         manifest.write_text(json.dumps({"version": 1, "sha256": hashes}, indent=1))
         for draft in (*drafts, manifest):
             draft.replace(folder / draft.name)
         for file in stale:
-            if not any(path and path.exists() and path.samefile(file) for path in inputs):
+            if not is_among(file, inputs):
                 file.unlink()
 
 
-def _earlier(folder: Path) -> set[Path]:
-    """Return the files that are still as the last run wrote them."""
+def _earlier_hashes(folder: Path) -> dict[str, str]:
+    """Return the SHA-256 of each file as the last run wrote it, by name."""
     try:
-        hashes = dict(json.loads((folder / MANIFEST).read_bytes())["sha256"])
+        return dict(json.loads((folder / MANIFEST).read_bytes())["sha256"])
     except (OSError, ValueError, KeyError, TypeError):
-        return set()
-    listed = (file for file in folder.iterdir() if file.name in hashes and file.is_file())
-    return {file for file in listed if sha256_of(file) == hashes[file.name]}
+        return {}
+
+
+def _is_unchanged(file: Path, hashes: dict[str, str]) -> bool:
+    return file.name in hashes and file.is_file() and sha256_of(file) == hashes[file.name]
