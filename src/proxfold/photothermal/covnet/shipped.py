@@ -14,6 +14,14 @@ SHIPPED_RECIPE = PlateRecipe(
         PlatePhase(
             steps=8000, batch=12, learning_rate=0.003, width=12, gaps=(0.09, 0.2), varied_share=0.65
         ),
+        PlatePhase(
+            steps=6000,
+            batch=12,
+            learning_rate=0.0014,
+            width=17,
+            gaps=(0.12, 0.26),
+            varied_share=0.45,
+        ),
     ),
     seed=1,
 )
