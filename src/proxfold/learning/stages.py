@@ -19,6 +19,8 @@ from proxfold.learning.training import Stage, joint_stage, train
 
 # From about here on, Adam's passes over the weights cost more than fusing them does.
 _MANY_WEIGHTS = 200_000
+# A stage this long repays a graph of its own, which leaves out the other layers' gradients.
+_MANY_STEPS = 2000
 
 
 class Course:
@@ -44,6 +46,7 @@ class Course:
         self._loss, self._gradient_limit = loss, gradient_limit
         multiples = [parameter.multiple for parameter in network.parameters]
         self._learner = Learner(partial(self._estimate, network.layers), multiples)
+        self._fuse = self._learner.count_params() > _MANY_WEIGHTS
         self.variables = dict(zip(network.parameters, self._learner.weights, strict=True))
 
     def run(
@@ -61,12 +64,12 @@ class Course:
     def stages(self) -> Iterator[Stage]:
         """Yield the stages of either schedule."""
         if isinstance(self._schedule, Joint):
-            depth, fuse = self._network.layers, self._learner.count_params() > _MANY_WEIGHTS
+            depth = self._network.layers
             stage = joint_stage(
-                self._cut_at(depth),
+                self._cut_at(depth, self._network.used_parameters(depth)),
                 self._schedule,
                 self._loss,
-                fuse=fuse,
+                fuse=self._fuse,
                 gradient_limit=self._gradient_limit,
             )
             yield stage._replace(validate=self._validator(depth))
@@ -79,19 +82,22 @@ class Course:
             # An untied network's estimate at depth 0 is zero, with nothing to refine.
             if not (used := self._network.used_parameters(depth)):
                 continue
-            model, own = self._cut_at(depth), self._network.own_parameters(depth)
-            model.compile(RestartableAdam(model.trainable_weights), self._loss)
+            own, derived = self._network.own_parameters(depth), None
             plan = [(f"layer {depth}", own, 1.0)] if own else []
             plan += [(f"layer {depth}, refinement {f:g}", used, f) for f in schedule.refinements]
             for name, parameters, factor in plan:
+                wanted = parameters if schedule.steps >= _MANY_STEPS else used
+                if wanted is not derived:
+                    model, derived = self._cut_at(depth, wanted), wanted
+                    optimizer = RestartableAdam(model.trainable_weights)
+                    model.compile(optimizer, self._loss, jit_compile=self._fuse or "auto")
                 model.optimizer.restart(schedule.learning_rate * factor, self._of(parameters))
                 yield Stage(name, model, schedule.steps, schedule.patience, self._validator(depth))
 
-    def _cut_at(self, depth: int) -> Learner:
-        """Return the first layers, in which only what they use is trainable."""
-        used = set(self._network.used_parameters(depth))
+    def _cut_at(self, depth: int, trainable: Sequence[Parameter]) -> Learner:
+        """Return the first layers, with gradients for these parameters."""
         for parameter, variable in self.variables.items():
-            variable.trainable = parameter in used
+            variable.trainable = parameter in trainable
         return Learner(partial(self._estimate, depth), list(self.variables.values()))
 
     def _estimate(self, depth: int, _: Ops, weights: Sequence[Tensor], data: Tensor) -> Tensor:
