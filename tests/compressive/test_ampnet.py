@@ -132,7 +132,9 @@ def test_it_gains_three_decibels_and_hides_the_blocks(photograph):
 
 
 def test_training_makes_a_model_that_recover_takes(photograph, tmp_path):
-    schedule = DenoiserTraining(steps=2, batch=3, widths=(4, 4, 4), scenes=2)
+    schedule = DenoiserTraining(
+        steps=2, rounds=1, round_steps=2, round_scenes=6, batch=3, widths=(4, 4, 4), scenes=2
+    )
     large = np.pad(to_unit(photograph), 16, "reflect")
     train_denoiser([large], schedule, seed=0)[0].save(tmp_path / "model.npz")
     measured = sense(photograph, 0.3, block=32)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from benchmarks.images_plain import plain_lefista
@@ -36,6 +37,18 @@ def test_training_lowers_the_error(photograph, changes):
         for weights in (first_weights(16, 0.3), trained)
     )
     assert after < 0.8 * before
+
+
+def test_with_patience_each_network_trains_until_its_validation_loss_levels_off(photograph):
+    schedule = LefistaTraining(
+        rates=[0.3], layers=[2, 3], block=16, steps=500, shallow_steps=500, patience=5
+    )
+    history = pd.DataFrame(train_lefista([to_unit(photograph)], schedule, seed=0)[1])
+    stages = history.groupby("stage")["validation_loss"]
+    assert len(stages) == 5
+    assert stages.size().max() < 100
+    for _, losses in stages:
+        assert len(losses) == 1 or losses.iloc[-1] > 0.999 * losses.iloc[-2]
 
 
 def test_an_epoch_shows_each_fixed_patch_once_in_a_new_order(photograph):

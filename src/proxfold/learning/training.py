@@ -34,6 +34,7 @@ class Stage(NamedTuple):
         patience: Stop after this many steps without a better validation loss. Such a stage ends
             with its best weights, which may be those that it began with.
         validate: Returns the validation loss of the present weights. Patience needs it.
+        least_gain: The share by which a validation loss must be lower to count as better.
     """
 
     name: str
@@ -41,6 +42,7 @@ class Stage(NamedTuple):
     steps: int
     patience: int | None = None
     validate: Callable[[], float] | None = None
+    least_gain: float = 0.0
 
 
 @dataclass
@@ -199,7 +201,7 @@ class _Supervisor(keras.callbacks.Callback):
         if stage.validate is None:
             raise ValueError("a stage with patience needs validation data")
         loss = stage.validate()
-        if stage.patience and loss < at.best_loss:
+        if stage.patience and loss < at.best_loss * (1 - stage.least_gain):
             at.best_loss, at.best_step, self.best = loss, at.stage_step, self.network.get_weights()
         return loss
 

@@ -15,7 +15,7 @@ from scipy import ndimage
 
 from proxfold.base.progress import Progress
 from proxfold.compressive.ampnet.denoiser import Denoiser
-from proxfold.compressive.ampnet.tiles import Denoise, in_tiles
+from proxfold.compressive.ampnet.tiles import Denoise, Watch, in_tiles
 from proxfold.compressive.baselines.linear import LinearEstimator, natural_estimator
 from proxfold.compressive.methods import Ampnet
 from proxfold.compressive.scan import Scan
@@ -28,7 +28,9 @@ _CAUTION = 1.02
 """A factor on σ. Too low a σ leaves noise that grows, and too high a one costs little."""
 
 
-def message_passing(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndarray:
+def message_passing(
+    scan: Scan, denoiser: Denoiser, settings: Ampnet, watch: Watch | None = None
+) -> np.ndarray:
     """Return the image, from a scan with a dense sensor."""
     sensor, values, noise = cast(DenseSensor, scan.sensor), scan.values, scan.noise
     estimator = cast(LinearEstimator, natural_estimator(sensor, scan.ratio))
@@ -42,6 +44,8 @@ def message_passing(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> np.ndar
         variance = _pooled(estimator.unbiased_variance(residual, noise), scan)
         sigma = _CAUTION * np.sqrt(variance + _LEAST_SIGMA**2)
         sigma = sigma.repeat(sensor.block[0], 0).repeat(sensor.block[1], 1)
+        if watch:
+            watch(scan.joined(noisy), sigma)
         result = in_tiles(denoise, scan.joined(noisy), sigma, view=index)
         blocks = split(result.image, sensor.block)
         alpha = split(result.divergence, sensor.block).mean(axis=1, keepdims=True)

@@ -14,7 +14,7 @@ import numpy as np
 from scipy import ndimage
 
 from proxfold.base.progress import Progress
-from proxfold.compressive.ampnet.tiles import Denoise, in_tiles
+from proxfold.compressive.ampnet.tiles import Denoise, Watch, in_tiles
 from proxfold.compressive.scan import Scan
 
 # These were chosen on Walsh patterns and on photographs outside the test sets.
@@ -27,7 +27,9 @@ _INJECTED = 1.3
 _AVERAGED_SHARE = 0.7
 
 
-def annealed_splitting(scan: Scan, denoise: Denoise, steps: int) -> np.ndarray:
+def annealed_splitting(
+    scan: Scan, denoise: Denoise, steps: int, watch: Watch | None = None
+) -> np.ndarray:
     """Return the image, starting from its linear estimate."""
     image = previous = scan.linear
     dual, lifted, mean = np.zeros_like(scan.values), np.zeros_like(image), np.zeros_like(image)
@@ -46,8 +48,10 @@ def annealed_splitting(scan: Scan, denoise: Denoise, steps: int) -> np.ndarray:
             added = _unmeasured_noise(scan, trust, random)
         amount = math.sqrt(max((_INJECTED * sigma) ** 2 - float(np.mean(lifted**2)), 0))
         noisy = image + _MOMENTUM * (image - previous) + lifted + (-1) ** index * amount * added
-        turn = np.transpose if index & 4 else np.asarray
-        denoised = turn(in_tiles(denoise, turn(noisy), turn(np.full_like(noisy, sigma)), index)[0])
+        sigmas = np.full_like(noisy, sigma)
+        if watch:
+            watch(noisy, sigmas)
+        denoised = in_tiles(denoise, noisy, sigmas, index).image
         dual = trust * (scan.values - scan.forward(denoised) + dual)
         before, lifted = lifted, scan.adjoint(dual)
         image, previous = denoised + lifted - before, image

@@ -13,6 +13,8 @@ TILE = 640
 HALO = 24
 
 Denoise = Callable[[Ops, np.ndarray, np.ndarray], Denoised]
+Watch = Callable[[np.ndarray, np.ndarray], None]
+"""Is shown each image that an iteration is about to denoise, and its σ."""
 
 
 def in_tiles(denoise: Denoise, noisy: np.ndarray, sigma: np.ndarray, view: int) -> Denoised:
@@ -24,6 +26,13 @@ def in_tiles(denoise: Denoise, noisy: np.ndarray, sigma: np.ndarray, view: int) 
         sigma: The level of its noise.
         view: Picks a mirroring and a shift, so that successive calls err differently.
     """
+    if view & 4:
+        turned = _in_tiles(denoise, noisy.T, sigma.T, view)
+        return Denoised(turned.image.T, turned.divergence.T)
+    return _in_tiles(denoise, noisy, sigma, view)
+
+
+def _in_tiles(denoise: Denoise, noisy: np.ndarray, sigma: np.ndarray, view: int) -> Denoised:
     flip = np.s_[:: -1 if view & 1 else 1, :: -1 if view & 2 else 1]
     shifts = (3 * view % CELL, 5 * view % CELL)
     margins = [

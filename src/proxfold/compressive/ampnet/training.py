@@ -1,4 +1,4 @@
-"""Trains the denoiser on crops with Gaussian noise whose level jumps at block borders."""
+"""Trains the denoiser on Gaussian noise, and then on the iterates of its own recoveries."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from proxfold.base.streams import Stream, stream
+from proxfold.base.streams import stream
 from proxfold.compressive.ampnet import dead_leaves
 from proxfold.compressive.ampnet.denoiser import Denoiser
 from proxfold.compressive.ampnet.layers import Weight
 from proxfold.compressive.ampnet.numpy_ops import NUMPY
+from proxfold.compressive.ampnet.rehearsal import rehearsed
 from proxfold.compressive.crops import Crops, detail
 from proxfold.compressive.schedules import DenoiserTraining
 from proxfold.core.backend import Tensor, keras, ops
@@ -23,6 +24,7 @@ from proxfold.learning.training import Stage, train
 
 SIDE = 64
 SCALES = (1.0, 0.8, 0.64, 0.5, 0.35)
+_VALIDATION_CROPS = 16
 
 
 def scored_channels(
@@ -64,21 +66,45 @@ def train_denoiser(
         for index in range(settings.scenes)
     ]
     synthetic = Crops(scenes, SIDE, [1.0])
-    drawn = round(settings.synthetic_share * settings.batch)
 
-    def batch(step: int, name: Stream = "training") -> Batch:
-        random = stream(seed, name, step)
-        parts = [natural.draw(random, settings.batch - drawn), synthetic.draw(random, drawn)]
-        return _with_noise(np.concatenate(parts), random)
+    def crops(random: np.random.Generator, count: int) -> np.ndarray:
+        drawn = random.binomial(count, settings.synthetic_share)
+        return np.concatenate([natural.draw(random, count - drawn), synthetic.draw(random, drawn)])
 
-    validate = partial(network.validation_loss, batch(0, "validation"), NUMPY)
-    stage = Stage("denoiser", network, settings.steps, validate=validate)
-    history = train(network, [stage], batch, checkpoint=checkpoint)
+    def batch(part: int, iterates: Sequence[np.ndarray], step: int) -> Batch:
+        random = stream(seed, "training", part, step)
+        examples = _with_noise(crops(random, settings.batch), random)
+        share = settings.iterate_share if iterates else 0
+        for place in random.permutation(settings.batch)[: round(share * settings.batch)]:
+            turned = np.rot90(iterates[random.integers(len(iterates))], step)
+            examples[place] = turned[::-1] if step & 4 else turned
+        return _as_batch(examples)
+
+    def rehearse(part: int) -> list[np.ndarray]:
+        values, random = iter(network.get_weights()), stream(seed, "operator", part)
+        denoiser = Denoiser(lambda _: next(values), settings.widths)
+        clean = crops(random, settings.round_scenes)
+        return [example for scene in clean for example in rehearsed(scene, denoiser, random)]
+
+    random = stream(seed, "validation")
+    unseen = _as_batch(_with_noise(crops(random, _VALIDATION_CROPS), random))
+    validate, history = partial(network.validation_loss, unseen, NUMPY), []
+    for part, steps in enumerate([settings.steps] + [settings.round_steps] * settings.rounds):
+        name = f"round {part} of {settings.rounds}" if part else "Gaussian noise"
+        batches = partial(batch, part, rehearse(part) if part else [])
+        own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}{part}")
+        stage = Stage(name, network, steps, validate=validate)
+        history += train(network, [stage], batches, checkpoint=own)
     return ModelFile("ampnet", settings.model_dump(mode="json"), network.get_weights()), history
 
 
-def _with_noise(clean: np.ndarray, random: np.random.Generator) -> Batch:
-    """Add noise in proportion to each crop's detail, as message passing meets it."""
+def _as_batch(examples: np.ndarray) -> Batch:
+    """Split the channels that ``rehearsed`` describes into inputs and targets."""
+    return (examples[..., :1], examples[..., 1:2]), examples[..., 1:]
+
+
+def _with_noise(clean: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Add noise in proportion to each crop's detail, whose level jumps at block borders."""
     count = len(clean)
     level = (detail(clean) + 0.004) * np.exp(random.uniform(np.log(0.12), np.log(6), count))
     quarters = np.exp(random.normal(0, 1, (count, 2, 2)) * random.exponential(0.3, (count, 1, 1)))
@@ -89,18 +115,21 @@ def _with_noise(clean: np.ndarray, random: np.random.Generator) -> Batch:
     sigma = sigma.astype(np.float32)[..., None]
     clean = (clean * random.choice(np.array([-1, 1, 1, 1], np.float32), (count, 1, 1)))[..., None]
     noisy = clean + sigma * random.standard_normal(clean.shape, np.float32)
-    return (noisy, sigma), np.concatenate([clean, sigma], axis=-1)
+    return np.concatenate([noisy, sigma, clean, np.ones_like(clean)], axis=-1)
 
 
 def _loss(targets: Tensor, outputs: Tensor) -> Tensor:
-    """Return each crop's root mean square error in units of σ, with two lesser terms."""
-    clean, sigma = ops.unstack(targets, 2, axis=-1)
+    """Return each crop's root mean square error in units of σ, with two lesser terms.
+
+    Those serve message passing alone, and so count only where the noise is white.
+    """
+    sigma, clean, white = ops.unstack(targets, 3, axis=-1)
     rough, final, divergence = ops.unstack(outputs, 3, axis=-1)
     rough_error, error = (ops.square((image - clean) / sigma) for image in (rough, final))
     # The Poisson deviance is least where the prediction is the mean of its target.
     deviance = divergence - ops.stop_gradient(error) * ops.log(divergence + 1e-4)
-    means = [ops.mean(term, axis=(1, 2)) for term in (error, rough_error, deviance)]
-    return ops.sqrt(means[0]) + 0.15 * ops.sqrt(means[1]) + 0.02 * means[2]
+    means = [ops.mean(term, axis=(1, 2)) for term in (error, rough_error, deviance, white)]
+    return ops.sqrt(means[0]) + means[3] * (0.15 * ops.sqrt(means[1]) + 0.02 * means[2])
 
 
 def _optimizer(settings: DenoiserTraining, network: Learner) -> keras.Optimizer:
@@ -111,11 +140,12 @@ def _optimizer(settings: DenoiserTraining, network: Learner) -> keras.Optimizer:
 
 
 class _TwoSlopes(keras.optimizers.schedules.LearningRateSchedule):
-    """Falls slowly, and then to zero over about the last fifth of the steps."""
+    """Falls slowly, and then to zero over about the last half of the steps."""
 
     def __init__(self, settings: DenoiserTraining) -> None:
         self._settings = settings
 
     def __call__(self, step: Tensor) -> Tensor:
-        done = ops.cast(step, "float32") / self._settings.steps
-        return self._settings.learning_rate * ops.minimum(1 - done / 3, 4 * (1 - done))
+        settings = self._settings
+        done = ops.cast(step, "float32") / (settings.steps + settings.rounds * settings.round_steps)
+        return settings.learning_rate * ops.minimum(1 - done / 2, 1.6 * (1 - done))

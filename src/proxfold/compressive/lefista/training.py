@@ -1,7 +1,7 @@
 """Learns LEFISTA's weights W by back-propagation through all its layers."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,10 +17,12 @@ from proxfold.core.backend import Tensor, array, keras, ops, tensor
 from proxfold.core.ops import Ops
 from proxfold.core.wavelet_frame import WAVELETS
 from proxfold.learning.learner import Learner
+from proxfold.learning.optimisers import RestartableAdam
 from proxfold.learning.schedule import Batch, History, Joint
 from proxfold.learning.training import Stage, joint_stage, train
 
-_VALIDATION_PATCHES = 16
+_VALIDATION_PATCHES = 32
+_LEAST_GAIN = 1e-3
 
 
 class Network:
@@ -85,23 +87,32 @@ def train_lefista(
             network = Network(matrix, start, layers, settings.plain)
             learner = Learner(network, network.initial_weights)
             name = f"rate {rate}, {layers} layers"
-            stage = _stage(learner, settings, name, deepest=layers == max(settings.layers))
+            stages = _stages(learner, settings, name, deepest=layers == max(settings.layers))
             own = checkpoint and checkpoint.with_stem(f"{checkpoint.stem}_{rate}_{layers}")
             validate = functools.partial(learner.validation_loss, (unseen, unseen))
-            history += train(learner, [stage._replace(validate=validate)], batches, checkpoint=own)
+            checked = (stage._replace(validate=validate) for stage in stages)
+            history += train(learner, checked, batches, checkpoint=own)
             trained[rate, layers] = array(network.thresholds(learner.weights))
     return LefistaWeights(trained), history
 
 
-def _stage(network: Learner, settings: LefistaTraining, name: str, deepest: bool) -> Stage:
+def _stages(
+    network: Learner, settings: LefistaTraining, name: str, deepest: bool
+) -> Iterator[Stage]:
     if settings.plain:
         network.compile(keras.optimizers.Adam(settings.learning_rate), "mse", jit_compile=False)
-        return Stage(name, network, settings.steps)
+        yield Stage(name, network, settings.steps)
+        return
     steps = settings.steps if deepest else settings.shallow_steps
-    rate = settings.learning_rate / (1 if deepest else 3)
-    return joint_stage(
-        network, Joint(steps=steps, batch=settings.batch, learning_rate=rate), _rms, name
-    )
+    rates = [settings.learning_rate / divisor for divisor in (1, 3, 9)[0 if deepest else 1 :]]
+    if not settings.patience:
+        schedule = Joint(steps=steps, batch=settings.batch, learning_rate=rates[0])
+        yield joint_stage(network, schedule, _rms, name)
+        return
+    network.compile(RestartableAdam(network.weights), _rms, jit_compile=False)
+    for rate in rates:
+        network.optimizer.restart(rate, network.weights)
+        yield Stage(f"{name}, at {rate:.2g}", network, steps, settings.patience, None, _LEAST_GAIN)
 
 
 def _rms(blocks: Tensor, recovered: Tensor) -> Tensor:
