@@ -29,6 +29,7 @@ for experiment in EXPERIMENTS:
     include: f"workflow/rules/{experiment}.smk"
 
 
+include: "workflow/rules/networks.smk"
 include: "workflow/rules/sweeps.smk"
 include: "workflow/rules/overall.smk"
 

@@ -6,7 +6,7 @@ import pytest
 
 from proxfold.base.errors import InputError
 from proxfold.paper.baseline import tuned_threshold
-from proxfold.paper.gaussian.claims import gain_claims, nmse_claims
+from proxfold.paper.gaussian.claims import comparisons, gain_claims, nmse_claims
 from proxfold.paper.gaussian.gain import untied_gain
 from proxfold.paper.nmse import Errors, read_all, write_nmse
 from proxfold.paper.photothermal.claims import is_worse
@@ -41,10 +41,15 @@ def scored(folder, **decibels):
     return read_all([folder], "sets"), read_all([folder], "curves")
 
 
-def test_the_verdict_on_two_decibels_follows_the_results(tmp_path):
-    paper, tuned, _ = nmse_claims(*scored(tmp_path, lbista_tied=-6, bista=-4, bista_tuned=-5.5))
-    assert (paper.holds, paper.measured[:7]) == (True, "2.00 dB")
-    assert (tuned.holds, tuned.measured[:7]) == (False, "0.50 dB")
+def test_the_claim_of_two_decibels_is_judged_against_the_papers_bista_alone(tmp_path):
+    sets, curves = scored(
+        tmp_path, lbista_tied=-6, lbista_untied=-8, bista=-4, bista_tuned=-7, fista=-7
+    )
+    lead, _ = nmse_claims(sets, curves)
+    assert (lead.holds, lead.measured[:7]) == (True, "2.00 dB")
+    assert lead.margin_db == pytest.approx(0.5)
+    better = [row.better for row in comparisons(sets)]
+    assert better == ["bista_tuned", "fista", "lbista_untied", "lbista_untied"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -10,7 +11,7 @@ from proxfold.learning.model_file import ModelFile
 from proxfold.paper.config import load_config
 from proxfold.paper.images.config import METHODS, ShippedModels
 from proxfold.paper.images.photographs import TEST
-from proxfold.paper.images.poster_claims import poster_claims
+from proxfold.paper.images.poster_claims import comparisons, poster_claims
 from proxfold.paper.images.published import poster_table
 from proxfold.paper.images.recipes import training_photographs
 
@@ -39,15 +40,39 @@ def test_the_target_makes_its_tables_and_figures(tiny_workflow):
         assert (results / "figures" / name).stat().st_size > 5000
 
 
-@pytest.mark.parametrize(("shortfall", "verdicts"), [(0.4, [True, True]), (0.7, [False, True])])
-def test_verdicts_follow_the_scores(shortfall, verdicts):
-    scores = poster_table().assign(purpose="table", ssim=1.0)
-    scores["psnr_db"] = scores.pop("published_psnr_db") - shortfall
-    scores["options"] = '{"layers": 50, "rounds": 4, "iterations": 50}'
-    claims = list(poster_claims(scores.drop(columns="published_ssim"), 0.3))
-    holds = {claim.claim.partition(" at ")[0]: claim.holds for claim in claims}
-    assert [holds["lefista on barbara"], holds["sara on peppers"]] == verdicts
-    assert [claim.holds for claim in claims[-3:]] == [True, None, True]
+def poster_scores(lefista_db=0.0, baselines_db=0.0):
+    """Return the poster's own table as our scores, with tuned baselines that lead by far."""
+    scores = poster_table().assign(ssim=1.0, options='{"layers": 50}')
+    ours = scores.method == "lefista"
+    scores["psnr_db"] = scores.published_psnr_db + np.where(ours, lefista_db, baselines_db)
+    scores["purpose"] = np.where(ours, "table", "as published")
+    scores["seconds"] = np.where(ours, 1, 6)
+    tuned = scores[~ours].assign(purpose="table", psnr_db=50)
+    return pd.concat([scores, tuned]).drop(columns=["published_psnr_db", "published_ssim"])
+
+
+def test_the_poster_is_judged_against_its_own_baselines_and_not_ours():
+    table, lead, depth, speed = poster_claims(poster_scores(), 0.3)
+    assert [table.holds, lead.holds, depth.holds, speed.holds] == [True, True, None, True]
+    assert (lead.measured, lead.altered) == ("8 of 9", "")
+    assert all(row.better == row.rival for row in comparisons(poster_scores()))
+
+
+@pytest.mark.parametrize(("shortfall", "holds"), [(0.4, True), (0.7, False)])
+def test_the_table_is_one_claim_that_follows_the_scores(shortfall, holds):
+    assert next(poster_claims(poster_scores(lefista_db=-shortfall), 0.3)).holds == holds
+
+
+def test_baselines_that_beat_their_published_values_make_another_experiment():
+    _, lead, *_ = poster_claims(poster_scores(baselines_db=2), 0.3)
+    assert not lead.holds
+    assert "2.0 dB above" in lead.altered
+
+
+def test_full_trains_all_nine_networks_as_the_shipped_ones_are():
+    schedule = _config("full").lefista
+    assert schedule == ShippedModels().lefista
+    assert (len(schedule.rates) * len(schedule.layers), bool(schedule.patience)) == (9, True)
 
 
 def test_the_shipped_models_have_the_schedules_that_remake_them():

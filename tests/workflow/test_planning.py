@@ -51,7 +51,7 @@ def test_a_baselines_parameter_trains_nothing_and_is_named(folder, before):
     after = fingerprints(folder, {"gaussian": {"bista_steps": 999}})
     assert rules(differing(after, before)) == {
         *("solve_gaussian", "time_gaussian", "judge_gaussian", "tabulate_gaussian"),
-        *("draw_gaussian_case", "join_experiments"),
+        *("draw_gaussian_case", "weigh_claims", "join_experiments"),
     }
     job = "time_gaussian/time_gaussian"
     assert after[job].changes(before[job].record()) == ["bista.steps"]
@@ -165,6 +165,37 @@ def test_one_shipped_model_is_remade_alone(folder):
     assert rules(fingerprints(folder, targets=["models_ampnet"])) == {"train_denoiser"}
 
 
+@pytest.mark.parametrize(
+    ("target", "training"),
+    [
+        ("gaussian_lbista_tied", "train_gaussian/32-lbista_tied"),
+        ("structured_lbista_untied", "train_lbista/structured-lbista_untied"),
+    ],
+)
+def test_one_network_of_the_paper_is_trained_alone(folder, target, training):
+    jobs = fingerprints(folder, {"preset": "paper"}, [target])
+    assert [job for job in jobs if "train_" in job] == [training]
+
+
+def test_verdicts_rest_on_each_seed_and_on_the_longer_run(folder, before):
+    claims = {"gaussian": {"seeds": 3, "longer": {"gaussian.fast.steps": 999}}}
+    jobs = differing(fingerprints(folder, {"claims": claims}), before)
+    trained = [job for job in jobs if job.endswith("train_gaussian/32-lbista_tied")]
+    runs = [job.partition("/")[0] for job in trained]
+    assert runs == ["gaussian.fast.steps=999", "seed=2013", "seed=2014"]
+    assert not any("photothermal" in job or "lbista_fig" in job for job in jobs)
+
+
+def test_each_job_that_applies_a_shipped_model_rests_on_its_file(folder):
+    jobs = fingerprints(folder, {"preset": "full"})
+    for job, names in {
+        "score_masks/score_masks": {"ampnet.npz"},
+        "score_real_cameras/score_real_cameras": {"ampnet.npz", "lefista.npz"},
+        "score_verdicts/score_verdicts": {"plates.npz", "start.npz"},
+    }.items():
+        assert {Path(path).name for path in jobs[job].outside} == names
+
+
 def test_every_rule_has_a_docstring_of_one_line(folder):
     with parsed(folder) as names:
         for rule in names["workflow"].rules:
@@ -178,6 +209,8 @@ def test_every_rule_has_a_docstring_of_one_line(folder):
         ({"sed": 1}, "did you mean seed"),
         ({"preset": "fast"}, "preset must be one of full, paper, quick"),
         ({"gaussian": {"pnz": 2}}, "gaussian.pnz"),
+        ({"claims": {"gaussian": {"longer": {"gaussian.fast.stepz": 9}}}}, "did you mean steps"),
+        ({"claims": {"gaussian": {"longer": {"gaussian.layers": 6}}}}, "changes nothing"),
         ({"photothermal": {"plate": {"thickness_mm": 0}}}, "photothermal.plate.thickness_mm"),
         (
             {"photothermal": {"studies": {"tied": [{"scene": {"pnz": 1}}]}}},

@@ -90,7 +90,8 @@ def test_table_one_shows_what_was_run(made):
 def test_a_claim_whose_panel_is_not_configured_is_not_testable(made):
     verdicts = table(made, "claims").groupby("source")["verdict"].first()
     assert verdicts["LBISTA Fig. 9 a, b"] == "not testable"
-    assert verdicts["LBISTA Fig. 9 g"] in ("reproduced", "not reproduced")
+    assert verdicts["LBISTA Fig. 9 g"] in ("inconclusive", "not testable")
+    assert "not reproduced" not in set(table(made, "claims")["verdict"])
 
 
 def test_each_result_records_what_made_it(made):
@@ -136,7 +137,9 @@ def test_the_report_holds_every_product_and_opens_on_the_claims(made, tiny_workf
     tiny_workflow("--report", "report.html")
     page = (tiny_workflow.folder / "report.html").read_text()
     for path in [*made.glob("figures/*.png"), *made.glob("tables/*.html")]:
-        assert path.name in page or path.stem.startswith(("nmse_", "claims_", "times_"))
+        assert path.name in page or path.stem.startswith(
+            ("nmse_", "claims_", "times_", "comparisons_")
+        )
     assert "Table I, as it was really run." in page
     assert "Untied networks trained by Algorithm 4" in page
     assert "not testable" in page

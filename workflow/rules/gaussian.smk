@@ -18,7 +18,7 @@ rule gaussian:
     input:
         figures("lbista_fig02", "lbista_fig03", "lbista_fig04"),
         figures("training_gaussian"),
-        tables("nmse_gaussian", "claims_gaussian", "times_gaussian", "untied_gain"),
+        tables("nmse_gaussian", "claims_gaussian", "comparisons_gaussian", "times_gaussian", "untied_gain"),
 
 
 rule generate_gaussian:
@@ -176,13 +176,14 @@ rule compare_tying:
 
 
 rule judge_gaussian:
-    """Judge the paper's claims on case 1."""
+    """Check the paper's claims on case 1, and compare its networks with tuned solvers."""
     input:
         scores=gaussian_scores,
         times="results/{run}/tables/times_gaussian.csv",
         gain="results/{run}/tables/untied_gain.csv",
     output:
-        claims=table("claims_gaussian"),
+        findings="results/{run}/gaussian/findings.csv",
+        comparisons=table("comparisons_gaussian"),
     log:
         "results/{run}/logs/judge_gaussian.log",
     localrule: True
@@ -191,6 +192,8 @@ rule judge_gaussian:
     resources:
         mem_mb=500,
         runtime=5,
+    params:
+        footing=lambda w: gaussian.footing(config_of(w)),
     script:
         "../scripts/judge_gaussian.py"
 

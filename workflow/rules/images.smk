@@ -33,8 +33,9 @@ rule images:
     """The LEFISTA poster, and what improves on it."""
     input:
         figures("lefista_images", "lefista_curves"),
-        tables("images", "image_depth", "image_tuning", "claims_images", "times_images"),
-        tables("set11", "image_masks") if CONFIG.images.classic else [],
+        tables("images", "image_depth", "image_tuning", "times_images"),
+        tables("claims_images", "comparisons_images"),
+        tables("poster", "set11", "image_masks") if CONFIG.images.classic else [],
         [] if CONFIG.images.lefista == CONFIG.images.ampnet == "shipped" else figures("training_images"),
         tables("real_cameras") if CONFIG.images.real_cameras else [],
         figures("real_camera") if CONFIG.images.real_cameras else [],
@@ -167,7 +168,7 @@ rule score_images:
 
 
 rule tabulate_images:
-    """Turn the scores of all sets of images into tables, and judge the poster's claims."""
+    """Turn the scores of all sets of images into tables, and check the poster's claims."""
     input:
         unpack(lambda w: {name: each(f"results/{{run}}/images/{name}/rate{{rate}}/scores.csv", rate=rates)(w) for name in image_sets(w)}),
         tuning=each("results/{run}/images/validation/rate{rate}/scores.csv", rate=rates),
@@ -175,7 +176,9 @@ rule tabulate_images:
         images=table("images"),
         depth=table("image_depth"),
         tuning=table("image_tuning"),
-        claims=table("claims_images"),
+        poster=table("poster"),
+        comparisons=table("comparisons_images"),
+        findings="results/{run}/images/findings.csv",
         times=table("times_images"),
         curves="results/{run}/images/curves.csv",
     log:
@@ -188,6 +191,7 @@ rule tabulate_images:
         runtime=5,
     params:
         rate=lambda w: config_of(w).images.figure_rate,
+        footing=lambda w: images.footing(config_of(w)),
     script:
         "../scripts/tabulate_images.py"
 
@@ -214,6 +218,7 @@ rule score_masks:
     """Score the default and its rivals on ordered masks, sparse scenes and photon noise."""
     input:
         images="results/{run}/images/fetched",
+        model=SHIPPED["ampnet"],
     output:
         table=table("image_masks"),
     log:
@@ -234,6 +239,7 @@ rule score_real_cameras:
     input:
         scans="results/{run}/images/scans",
         images="results/{run}/images/fetched",
+        models=list(SHIPPED.values()),
     output:
         table=table("real_cameras"),
         recovered="results/{run}/images/real_camera.npz",

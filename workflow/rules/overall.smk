@@ -1,6 +1,6 @@
 # What spans the experiments.
 
-JOINT_TABLES = [name for name in ("nmse", "claims", "times") if parts_of(name)]
+JOINT_TABLES = [name for name in ("nmse", "claims", "comparisons", "times") if parts_of(name)]
 
 # The report's front page shows the claims, if there are any.
 config.update(has_claims="claims" in JOINT_TABLES)
@@ -9,7 +9,7 @@ PRODUCTS = [*products_of(*chosen_experiments()), *tables(*JOINT_TABLES), *produc
 
 
 rule join_experiments:
-    """Join the experiments' rows of nmse, claims or times."""
+    """Join the experiments' rows of nmse, claims, comparisons or times."""
     input:
         parts=lambda w: parts_of(w.joint),
     output:
@@ -17,7 +17,7 @@ rule join_experiments:
     log:
         "results/{run}/logs/join_experiments/{joint}.log",
     wildcard_constraints:
-        joint="nmse|claims|times",
+        joint="nmse|claims|comparisons|times",
     localrule: True
     conda:
         ENVIRONMENT
@@ -26,6 +26,27 @@ rule join_experiments:
         runtime=5,
     script:
         "../scripts/join_tables.py"
+
+
+rule weigh_claims:
+    """Give each claim its verdict, from the findings of all of an experiment's runs."""
+    input:
+        seeds=each("results/{repeat}/{judged}/findings.csv", repeat=lambda w: RUNS.repeats(w.run, w.judged)[0]),
+        longer=each("results/{repeat}/{judged}/findings.csv", repeat=lambda w: RUNS.repeats(w.run, w.judged)[1]),
+    output:
+        claims=table("claims_{judged}"),
+    log:
+        "results/{run}/logs/weigh_claims/{judged}.log",
+    wildcard_constraints:
+        judged="gaussian|photothermal|images",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=500,
+        runtime=5,
+    script:
+        "../scripts/weigh_claims.py"
 
 
 rule draw_training:
@@ -79,6 +100,11 @@ rule record_jobs:
         "../scripts/record_jobs.py"
 
 
+def records_of(wildcards, input):
+    """Return the records of the jobs that make a rule's inputs."""
+    return [maker_of(path).record for path in input]
+
+
 # The package's files are not declared as outputs: other jobs read them, and must not cause training.
 rule models:
     """Train all the models that ship in the package, and replace them."""
@@ -91,6 +117,7 @@ rule models:
         ENVIRONMENT
     params:
         shipped=list(SHIPPED_MODELS.values()),
+        records=records_of,
     script:
         "../scripts/ship_models.py"
 
@@ -110,6 +137,7 @@ for name, shipped in SHIPPED_MODELS.items():
             ENVIRONMENT
         params:
             shipped=[shipped],
+            records=records_of,
         script:
             "../scripts/ship_models.py"
 

@@ -23,7 +23,8 @@ rule photothermal:
     input:
         figures("lbista_fig01", *expand("lbista_fig{n:02}", n=range(5, 11)), "lbista_baselines"),
         figures("training_photothermal"),
-        tables("nmse_photothermal", "claims_photothermal", "specimen", "lbista_table1", "authors"),
+        tables("nmse_photothermal", "claims_photothermal", "comparisons_photothermal"),
+        tables("specimen", "lbista_table1", "authors"),
 
 
 rule generate_test_sets:
@@ -289,12 +290,13 @@ rule tabulate_parameters:
 
 
 rule judge_photothermal:
-    """Judge the paper's claims on case 2, and compare with its authors' networks."""
+    """Check the paper's claims on case 2, and compare with tuned solvers and its authors' networks."""
     input:
         scores=photothermal_scores,
         specimen=specimen_scores,
     output:
-        claims=table("claims_photothermal"),
+        findings="results/{run}/photothermal/findings.csv",
+        comparisons=table("comparisons_photothermal"),
         authors=table("authors"),
     log:
         "results/{run}/logs/judge_photothermal.log",
@@ -304,6 +306,8 @@ rule judge_photothermal:
     resources:
         mem_mb=500,
         runtime=5,
+    params:
+        footing=lambda w: photothermal.footing(config_of(w)),
     script:
         "../scripts/judge_photothermal.py"
 

@@ -105,7 +105,8 @@ def jobs_behind(paths):
 def histories_of(experiment):
     """Return the history of each training that an experiment's other products rest on."""
     jobs = jobs_behind(path for path in products_of(experiment) if "figures/training_" not in path)
-    return [str(job.outputs.history) for job in jobs if "history" in job.outputs.keys()]
+    own = (job for job in jobs if job.wildcards["run"] == PRESET)
+    return [str(job.outputs.history) for job in own if "history" in job.outputs.keys()]
 
 
 @functools.cache

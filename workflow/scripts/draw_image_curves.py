@@ -27,13 +27,16 @@ def main(job: Job, style: Style) -> None:
     depth.legend(loc="upper left")
     for method, (label, colour) in LOOKS.items():
         rows = curves[curves.method == method]
-        table = rows[rows.purpose == "table"]
+        table, published = (rows[rows.purpose == purpose] for purpose in ("table", "as published"))
+        rows = rows.drop(published.index)
+        time.plot(published.seconds, published.psnr_db, "x", color=colour)
         time.plot(rows.seconds, rows.psnr_db, ".-", color=colour)
         time.plot(table.seconds, table.psnr_db, "o", color=colour, label=label)
     time.set(xscale="log", xlabel="CPU seconds for 512 × 512 pixels", ylabel="PSNR (dB)")
     time.set_title(f"(b) All methods at rate {curves.rate.iloc[0]}")
     figure.legend(*time.get_legend_handles_labels(), loc="outside upper center", ncols=columns(5))
-    note = f"Means over {curves.images.iloc[0]}. Large dots in (b) are the settings of the table."
+    note = f"Means over {curves.images.iloc[0]}. Large dots in (b) are the settings of the table"
+    note += ", and crosses those of the authors." if "as published" in set(curves.purpose) else "."
     save_figure(figure, job.output.figure, style, note)
 
 

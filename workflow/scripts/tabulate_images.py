@@ -2,15 +2,23 @@
 
 import pandas as pd
 
-from proxfold.paper.claims import claims_table
-from proxfold.paper.images.poster_claims import depth_table, poster_claims
+from proxfold.paper.claims import findings_table
+from proxfold.paper.footing import Footing
+from proxfold.paper.images.poster_claims import (
+    comparisons,
+    depth_table,
+    poster_cells,
+    poster_claims,
+)
 from proxfold.paper.images.tables import effort_curves, images_table, rounded
 from proxfold.paper.images.tuning import tuning_table
 from proxfold.paper.jobs.running import Job, run
 from proxfold.paper.tables import save_table
 
+POSTER_COLUMNS = "image method rate psnr_db published_psnr_db ssim published_ssim seconds".split()  # noqa: SIM905
 
-def main(job: Job, rate: float) -> None:
+
+def main(job: Job, rate: float, footing: Footing) -> None:
     """The curves and the claims rest on the poster's images, or on ours where those are absent."""
     scores = {
         name: pd.concat(map(pd.read_csv, files), ignore_index=True)
@@ -28,7 +36,9 @@ def main(job: Job, rate: float) -> None:
     save_table(rounded(depth_table(leading)), job.output.depth)
     save_table(rounded(tuning), job.output.tuning)
     save_table(rounded(times[["problem", "method", "task", "seconds"]]), job.output.times)
-    save_table(claims_table(poster_claims(leading, rate)), job.output.claims)
+    save_table(rounded(poster_cells(leading)[POSTER_COLUMNS]), job.output.poster)
+    save_table(pd.DataFrame(comparisons(leading)), job.output.comparisons)
+    findings_table(poster_claims(leading, rate), footing).to_csv(job.output.findings, index=False)
 
 
 run(snakemake, main)

@@ -1,9 +1,9 @@
 """The methods of recovery by name, with their settings. Reading them needs no TensorFlow."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from proxfold.base.settings import Settings
 
@@ -12,6 +12,10 @@ SHIPPED = {kind: Path(__file__).parent / "models" / f"{kind}.npz" for kind in ("
 
 MODEL_KINDS = {"auto": "ampnet", "ampnet": "ampnet", "ampnet_fast": "ampnet", "lefista": "lefista"}
 """The kind of model of each method that takes one."""
+
+
+Start = Literal["linear", "adjoint"]
+"""The first image: the linear estimate, or Aᵀy, from which the baselines' authors start."""
 
 
 class Lefista(Settings):
@@ -29,6 +33,8 @@ class Sara(Settings):
         floor: The least γ, with white at 1.
         step: The primal step.
         levels: Of the wavelets.
+        tolerance: A round ends once ten iterations change the image by less than this share. No
+            more rounds follow once a whole one has.
     """
 
     rounds: PositiveInt = 4
@@ -36,6 +42,8 @@ class Sara(Settings):
     floor: PositiveFloat = 0.05
     step: PositiveFloat = 0.02
     levels: Annotated[int, Field(ge=1, le=4)] = 4
+    tolerance: NonNegativeFloat = 0
+    start: Start = "linear"
 
 
 class Spl(Settings):
@@ -52,6 +60,7 @@ class Spl(Settings):
     strength: PositiveFloat = 5
     tolerance: PositiveFloat = 1e-4 / 255
     levels: Annotated[int, Field(ge=2, le=8)] = 6
+    start: Start = "linear"
 
 
 class Ampnet(Settings):

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from proxfold.compressive.baselines.linear import natural_estimator, unit_error
+from proxfold.compressive.methods import Start
 from proxfold.compressive.noise import noise_ratio
 from proxfold.compressive.sensing.blocks import join, split
 from proxfold.compressive.sensing.sensor import SPARE, Sensor
@@ -114,6 +115,10 @@ class Scan:
     def linear(self) -> np.ndarray:
         """The best linear estimate for the spectrum of photographs."""
         return self._linear[0]
+
+    def first_image(self, start: Start) -> np.ndarray:
+        """Return the image from which an iteration starts."""
+        return self.linear if start == "linear" else self.adjoint(self.values)
 
     @cached_property
     def linear_error(self) -> float:

@@ -57,7 +57,7 @@ def _sara(settings: Sara, side: int) -> Solver:
 
     def solve(scan: Scan) -> np.ndarray:
         noise = scan.noise * float(np.sqrt(np.mean(scan.sensor.noise_gains**2)))
-        start = split(scan.linear, side)
+        start = split(scan.first_image(settings.start), side)
         return scan.joined(sara(scan.sensor.matrix, scan.values, start, noise, settings))
 
     return solve

@@ -18,6 +18,7 @@ from proxfold.paper.names import Name
 from proxfold.paper.photothermal.config import PhotothermalConfig
 from proxfold.paper.problems.config import Problem
 from proxfold.paper.recordings.config import RecordingsConfig
+from proxfold.paper.repeats import Judged, Repeats
 from proxfold.paper.sweeps.config import Sweep
 from proxfold.paper.verdicts.config import VerdictsConfig
 
@@ -34,6 +35,7 @@ class Config(Settings):
     experiments: tuple[str, ...] | None = Field(default=None, min_length=1)
     figures: FiguresConfig = FiguresConfig()
     sweeps: dict[Name, Sweep] = Field(default_factory=dict)
+    claims: dict[Judged, Repeats] = Field(default_factory=dict)
 
     gaussian: GaussianConfig
     photothermal: PhotothermalConfig

@@ -1,11 +1,11 @@
-"""The configurations of one workflow: the user's own, and each point of its sweeps."""
+"""The configurations of one workflow: the user's own, its repeats, and each point of its sweeps."""
 
 import functools
 import hashlib
 import itertools
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from pydantic_core import to_jsonable_python
 from proxfold.base.errors import InputError
 from proxfold.base.settings import merged
 from proxfold.paper.config import Config, load_config
+from proxfold.paper.repeats import Judged
 
 _MAX_NAME = 120
 
@@ -29,12 +30,13 @@ class Runs:
         self.main = load_config(values, presets)
         self._configs = {self.main.preset: self.main}
         self._changes: dict[str, dict[str, Any]] = {self.main.preset: {}}
+        for experiment, repeats in self.main.claims.items():
+            self._add({"seed": range(self.main.seed + 1, self.main.seed + repeats.seeds)})
+            self._add({key: [value] for key, value in repeats.longer.items()})
+            if repeats.longer and self.config(self._name(repeats.longer)) == self.main:
+                raise InputError(f"configuration: claims.{experiment}.longer changes nothing")
         for name, sweep in self.main.sweeps.items():
-            # A job that only some of a point's keys reach lies in the run of those keys alone.
-            choices = ([{}, *({key: v} for v in values)] for key, values in sweep.over.items())
-            for parts in itertools.product(*choices):
-                changes: dict[str, Any] = functools.reduce(merged, parts)
-                self._changes[self._name(changes)] = changes
+            self._add(sweep.over)
             try:
                 points = [json.dumps(point) for point in self.points(name).values()]
             except InputError as error:
@@ -62,12 +64,27 @@ class Runs:
             for run in map(self._name, grid)
         }
 
+    def repeats(self, run: str, experiment: Judged) -> tuple[list[str], list[str]]:
+        """Return the runs of all seeds, and the longer one if any. A sweep's point has one run."""
+        repeats = self.main.claims.get(experiment) if run == self.main.preset else None
+        if repeats is None:
+            return [run], []
+        others = [self._name({"seed": self.main.seed + n}) for n in range(1, repeats.seeds)]
+        return [run, *others], [self._name(repeats.longer)] if repeats.longer else []
+
     def simpler(self, run: str) -> Iterator[str]:
         """Yield the runs that change some of this one's keys, those with the fewest first."""
         changes = self._changes.get(run, {})
         for count in range(len(changes)):
             for keys in itertools.combinations(sorted(changes), count):
                 yield self._name({key: changes[key] for key in keys})
+
+    def _add(self, over: Mapping[str, Iterable[Any]]) -> None:
+        # A job that only some of a point's keys reach lies in the run of those keys alone.
+        choices = ([{}, *({key: value} for value in values)] for key, values in over.items())
+        for parts in itertools.product(*choices):
+            changes: dict[str, Any] = functools.reduce(merged, parts, {})
+            self._changes[self._name(changes)] = changes
 
     def _name(self, changes: Mapping[str, Any]) -> str:
         if not changes:

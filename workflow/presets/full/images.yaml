@@ -1,7 +1,8 @@
-# Adds the poster's images, Set11 and real cameras, with the shipped models.
+# Trains LEFISTA as the shipped model is, and adds the poster's images, Set11 and real cameras.
 images:
   classic: true
   real_cameras: true
+  lefista: {steps: 400, shallow_steps: 400, patience: 10, batch: 16}
   options:
     tv: {iterations: 8}
     l1: {iterations: 3} # No photograph is sparse in its pixels, however long it runs.

@@ -19,8 +19,8 @@ _TINY = 1e-12
 
 
 def bcs_spl(scan: Scan, transform: Transform, settings: Spl) -> np.ndarray:
-    """Recover the image, from its linear estimate."""
-    return smoothed_landweber(scan.project, scan.linear, transform, settings)
+    """Recover the image."""
+    return smoothed_landweber(scan.project, scan.first_image(settings.start), transform, settings)
 
 
 def smoothed_landweber(

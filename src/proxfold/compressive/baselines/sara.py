@@ -14,7 +14,7 @@ import numpy as np
 from proxfold.compressive.methods import Sara
 from proxfold.compressive.sensing.blocks import BlockSensing
 from proxfold.compressive.sensing.chunks import in_chunks
-from proxfold.core.backend import Tensor, compiled, ops, tensor
+from proxfold.core.backend import Tensor, array, compiled, ops, tensor
 from proxfold.core.wavelet_frame import WaveletFrame
 
 _RELAXATION = 1.8
@@ -45,7 +45,12 @@ class WeightedProblem:
         return State(blocks, ops.zeros_like(self.analyse(blocks)), ops.zeros_like(blocks))
 
     def solve(
-        self, data: tuple[BlockSensing, Tensor, Tensor], bounds: Tensor, state: State, steps: int
+        self,
+        data: tuple[BlockSensing, Tensor, Tensor],
+        bounds: Tensor,
+        state: State,
+        steps: int,
+        tolerance: float = 0,
     ) -> State:
         """Take steps towards the solution.
 
@@ -53,10 +58,16 @@ class WeightedProblem:
             data: A, y and ε.
             bounds: W times the primal step, which changes only the speed of convergence.
             state: Where to start.
-            steps: How many.
+            steps: The most.
+            tolerance: Stop once ten steps change the blocks by less than this share.
         """
-        for _ in range(steps):
+        earlier = state
+        for step in range(1, steps + 1):
             state = self._ascend(state, self._project(*data, self._descend(state)), bounds)
+            if step % 10 == 0:
+                if _settled(earlier, state, tolerance):
+                    break
+                earlier = state
         return state._replace(blocks=self._project(*data, state.blocks))
 
     def _descent(self, state: State) -> Tensor:
@@ -72,6 +83,11 @@ class WeightedProblem:
             -ops.relu(-positivity),
         )
         return State(*(a + _RELAXATION * (b - a) for a, b in zip(state, target, strict=True)))
+
+
+def _settled(before: State, after: State, tolerance: float) -> bool:
+    old, new = array(before.blocks), array(after.blocks)
+    return bool(np.linalg.norm(new - old) < tolerance * np.linalg.norm(new))
 
 
 def _onto_ball(sensing: BlockSensing, values: Tensor, radius: Tensor, blocks: Tensor) -> Tensor:
@@ -103,8 +119,12 @@ def sara(
                 spread = ops.std(coefficients, axis=(0, 1, 3), keepdims=True)
                 gamma = ops.maximum(spread * 0.1 ** (finished - 1), floor)
                 weights = gamma / (gamma + ops.abs(coefficients))
-            bounds = settings.step * weights
-            state = problem.solve((sensing, y, radius), bounds, state, settings.iterations)
+            bounds, before, tolerance = settings.step * weights, state, settings.tolerance
+            state = problem.solve(
+                (sensing, y, radius), bounds, state, settings.iterations, tolerance
+            )
+            if finished and _settled(before, state, tolerance):
+                break
         return state.blocks
 
     return in_chunks(solve, values, start)

@@ -6,7 +6,13 @@ from proxfold.gaussian.recipe import Recipe
 from proxfold.learning.architecture import Architecture
 from proxfold.paper.baseline import LONGEST_STEP, Baseline
 from proxfold.paper.config import Config
+from proxfold.paper.footing import ALGORITHM_4, Footing
 from proxfold.paper.gaussian.settings import SetsToDraw
+
+NETWORKS = ("lbista_tied", "lbista_untied", "alista")
+
+_CASE_ONE = {"blocks": 32, "block_size": 32, "measurements": 128, "pnz": 0.1, "snr_db": 20}
+_CASE_ONE |= {"layers": 6, "threshold": 0.1, "bista_steps": 1000}
 
 
 def problem_of(config: Config, size: int | None = None) -> Problem:
@@ -54,3 +60,10 @@ def solvers(config: Config) -> list[Baseline]:
         Baseline(name="bista_tuned", solver=longest, validation_sets=sets),
         Baseline(name="fista", solver=bista.changed({"method": "fista"}), validation_sets=sets),
     ]
+
+
+def footing(config: Config) -> Footing:
+    """Return how near the configuration is to the paper's experiment."""
+    section = config.gaussian
+    altered = [key for key, value in _CASE_ONE.items() if getattr(section, key) != value]
+    return Footing.of(not section.fast and section.algorithm4 == ALGORITHM_4, altered)

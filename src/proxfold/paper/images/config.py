@@ -18,12 +18,25 @@ METHODS[MULTISCALE] = Spl(iterations=20)
 Options = dict[str, Any]
 Side = Annotated[int, Field(ge=32)]
 
+_SPL = {"start": "adjoint", "iterations": 200, "strength": 20}
+AS_PUBLISHED: dict[str, Options] = {
+    "sara": {"start": "adjoint", "rounds": 10, "iterations": 200, "levels": 2}
+    | {"floor": 1e-3, "tolerance": 1e-3},
+    "bcs_spl_dwt": _SPL,
+    "bcs_spl_ddwt": _SPL | {"strength": 25},
+    MULTISCALE: _SPL,
+}
+"""The baselines with their authors' start, λ and iterations; SARA has the poster's wavelets."""
+
+LEVELLING = LefistaTraining(steps=400, shallow_steps=400, patience=10, batch=16)
+"""Trains each network until its validation loss levels off."""
+
 
 class ShippedModels(Settings):
     """How ``snakemake models`` trains the package's models, whatever the preset."""
 
-    lefista: LefistaTraining = LefistaTraining(steps=50, batch=16)
-    ampnet: DenoiserTraining = DenoiserTraining(steps=6000)
+    lefista: LefistaTraining = LEVELLING
+    ampnet: DenoiserTraining = DenoiserTraining(steps=18_000, rounds=3, scenes=2000)
 
 
 class ImagesConfig(Settings):
@@ -48,6 +61,7 @@ class ImagesConfig(Settings):
     lefista: LefistaTraining | Literal["shipped"] = "shipped"
     ampnet: DenoiserTraining | Literal["shipped"] = "shipped"
     options: dict[str, Options] = {}  # noqa: RUF012 (pydantic copies defaults)
+    as_published: dict[str, Options] = AS_PUBLISHED
     tuning: dict[str, list[Options]] = {}  # noqa: RUF012
     efforts: dict[str, list[Options]] = {}  # noqa: RUF012
     models: ShippedModels = ShippedModels()
@@ -73,6 +87,8 @@ class ImagesConfig(Settings):
             raise ValueError("photographs is set, but nothing is trained; set lefista or ampnet")
         for method in self.options:
             self.settings_of(method)
+        for method, options in self.as_published.items():
+            self.settings_of(method, options)
         for method, changes in (*self.tuning.items(), *self.efforts.items()):
             for change in changes:
                 self.settings_of(method, change)

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from proxfold.base.errors import InputError
 from proxfold.paper.config import Config
-from proxfold.paper.images.config import METHODS, ImagesConfig, Options
+from proxfold.paper.footing import Basis, Footing
+from proxfold.paper.images.config import AS_PUBLISHED, METHODS, ImagesConfig, Options
 from proxfold.paper.images.photographs import TEST, TRAINING, VALIDATION, photograph_file
 from proxfold.paper.images.trials import Purpose, Scoring, Trial
 
 SET11_BLOCK = 33
 _ANY_BLOCK = ("ampnet", "ampnet_fast", "tv", "linear_mmse")
+_POSTER_SCHEDULE = {"plain": True, "patches": 43_560, "batch": 32, "steps": 27_225}
+_POSTER_SCHEDULE |= {"learning_rate": 1e-5}
 _SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff"}
 
 
@@ -40,6 +43,9 @@ def scoring(config: Config, image_set: str, rate: float) -> Scoring:
         depths = {"lefista": [{"layers": layers} for layers in sorted(images.layers)[:-1]]}
         trials += _variants(images, depths, [rate], "depth")
         trials += _variants(images, images.efforts, [rate] if shown else [], "effort")
+    if image_set == "classic":
+        published = {method: [options] for method, options in images.as_published.items()}
+        trials += _variants(images, published, [rate], "as published")
     sources: dict[str, Options] = {
         "open": {"names": TEST, "crop": images.crop, "kept_rate": rate if shown else None},
         "classic": {"subfolder": "classic"},
@@ -67,6 +73,22 @@ def _variants(
         for rate in rates
         for change in changes[method]
     ]
+
+
+def footing(config: Config) -> Footing:
+    """Return how near the configuration is to the poster's experiment."""
+    images = config.images
+    schedule = images.models.lefista if images.lefista == "shipped" else images.lefista
+    basis: Basis = "converged" if schedule.patience and not schedule.plain else "neither"
+    if schedule.model_dump(include=set(_POSTER_SCHEDULE)) == _POSTER_SCHEDULE:
+        basis = "paper's schedule"
+    differences = {
+        "not trained on ImageNet": images.photographs is None or images.lefista == "shipped",
+        "other blocks": images.block != 64,
+        "other baselines": images.as_published != AS_PUBLISHED,
+    }
+    altered = "; ".join(text for text, differs in differences.items() if differs)
+    return Footing(basis=basis, altered=altered)
 
 
 def files(names: Iterable[str]) -> list[Path]:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from proxfold.base.settings import Settings
 
-Purpose = Literal["table", "depth", "effort", "tuning"]
+Purpose = Literal["table", "as published", "depth", "effort", "tuning"]
 
 
 class Trial(Settings):
@@ -14,7 +14,8 @@ class Trial(Settings):
         method: Its name.
         rate: M / N.
         options: Its settings. Those that tuning chose are laid over them.
-        purpose: A row of the table, a point of a curve, or a candidate in tuning.
+        purpose: A row of the table, a baseline as its authors run it, a point of a curve, or a
+            candidate in tuning.
         varied: The keys in which a point or a candidate differs from the row.
     """
 

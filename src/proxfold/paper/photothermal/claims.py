@@ -1,10 +1,12 @@
 """What the LBISTA paper claims for case 2 and for its specimen, judged on our results."""
 
+import functools
 from collections.abc import Callable, Iterator
 
 import pandas as pd
 
-from proxfold.paper.claims import Claim
+from proxfold.core.metrics import Interval
+from proxfold.paper.claims import Claim, Comparison, by_interval
 from proxfold.paper.nmse import paired_gain
 
 # One reconstruction is worse than another if its resolved pairs less its false calls fall short by
@@ -53,21 +55,13 @@ _WORSE: tuple[tuple[str, str, list[_Panel], _Panel], ...] = (
 
 def convolution_claims(sets: pd.DataFrame) -> Iterator[Claim]:
     """Judge Figure 5 by the paired gain on the signal, from each test set's errors."""
-    sets = sets[(sets["problem"] == "structured") & (sets["target"] == "signal")]
-    for method, rival, claim in (
-        ("lbista_tied", "bista", "Tied LBISTA ends at a lower NMSE than BISTA"),
-        ("lbista_tied", "bista_tuned", "The same against BISTA tuned on validation data"),
-        ("lbista_tied", "nonneg_fista", "The same against tuned non-negative FISTA"),
-        ("lbista_untied", "lbista_tied", "Untied learning ends at a lower NMSE than tied"),
+    for method, rival, claim, trainings in (
+        ("lbista_tied", "bista", "Tied LBISTA ends at a lower NMSE than BISTA", 1),
+        ("lbista_untied", "lbista_tied", "Untied learning ends at a lower NMSE than tied", 2),
     ):
-        gain = paired_gain(sets, method, rival)
-        yield Claim(
-            "LBISTA Fig. 5",
-            f"{claim} (95% interval below 0)",
-            "lower",
-            gain.in_db(),
-            bool(gain.high < 0),
-        )
+        gain = _signal_gain(sets, method, rival)
+        claim, margin = f"{claim} (95% interval below 0)", -float(gain.high)
+        yield Claim("LBISTA Fig. 5", claim, "lower", gain.in_db(), margin > 0, margin, trainings)
     yield Claim(
         "LBISTA Sec. III-B",
         "A training step takes about 150 ms on a Quadro RTX 8000",
@@ -77,22 +71,50 @@ def convolution_claims(sets: pd.DataFrame) -> Iterator[Claim]:
     )
 
 
+def comparisons(sets: pd.DataFrame, specimen: pd.DataFrame) -> Iterator[Comparison]:
+    """Set tied LBISTA against the tuned solvers, in case 2 and on the specimen."""
+    method, rows = "lbista_tied", specimen[specimen["figure"] == 8].set_index("method")
+    for rival in ("bista_tuned", "nonneg_fista"):
+        gain = _signal_gain(sets, method, rival)
+        better = by_interval(gain, method, rival)
+        yield Comparison(
+            "structured", method, rival, "NMSE, less the rival's", gain.in_db(), better
+        )
+        ours, theirs = rows.loc[method], rows.loc[rival]
+        measured = f"{_scores(ours)} against {_scores(theirs)} ({ours['data']})"
+        better = (
+            method if is_worse(theirs, ours) else rival if is_worse(ours, theirs) else "neither"
+        )
+        yield Comparison("specimen", method, rival, "resolved pairs", measured, better)
+
+
+def _signal_gain(sets: pd.DataFrame, method: str, rival: str) -> Interval:
+    sets = sets[(sets["problem"] == "structured") & (sets["target"] == "signal")]
+    return paired_gain(sets, method, rival)
+
+
 def specimen_claims(table: pd.DataFrame) -> Iterator[Claim]:
     """Judge Figures 8 to 10 from the rows of ``specimen.csv``."""
+    return (claim._replace(altered="not the authors' specimen") for claim in _on_specimen(table))
+
+
+def _on_specimen(table: pd.DataFrame) -> Iterator[Claim]:
     table = table.fillna({"change": ""})
     yield from _figure8(table[table["figure"] == 8].set_index("method"))
     panels = {(row["figure"], row["change"]): row for _, row in table.iterrows()}
 
     def judged(place: str, claim: str, keys: list[_Panel], holds: Callable[..., bool]) -> Claim:
+        open_claim = functools.partial(Claim, f"LBISTA Fig. {place}", claim, "by eye")
         if not panels.keys() >= set(keys):
-            return Claim(f"LBISTA Fig. {place}", claim, "by eye", "panel not configured", None)
+            return open_claim("panel not configured", None)
         rows = [panels[key] for key in keys]
         if any(row["empty_patterns"] for row in rows):
-            return Claim(f"LBISTA Fig. {place}", claim, "by eye", "an empty pattern", None)
-        measured = " against ".join(map(_scores, rows))
-        return Claim(
-            f"LBISTA Fig. {place}", claim, "by eye", f"{measured} ({rows[0]['data']})", holds(*rows)
-        )
+            return open_claim("an empty pattern", None)
+        # The last panel is the one that the others are measured against.
+        if len(rows) > 1 and rows[-1]["resolved_pairs"] <= PAIRS_MARGIN:
+            return open_claim("the panel that it is measured against resolves no pair", None)
+        measured = f"{' against '.join(map(_scores, rows))} ({rows[0]['data']})"
+        return open_claim(measured, holds(*rows), trainings=min(len(rows), 2))
 
     yield judged(
         "9 a, b",
@@ -144,13 +166,6 @@ def _figure8(rows: pd.DataFrame) -> Iterator[Claim]:
         f"{lbista['wasserstein']:.4f} against {bista['wasserstein']:.4f} {data}",
         lbista["wasserstein"] < bista["wasserstein"],
     )
-    for rival, name in (
-        ("bista_tuned", "tuned BISTA"),
-        ("nonneg_fista", "tuned non-negative FISTA"),
-    ):
-        measured = f"{_scores(lbista)} against {_scores(rows.loc[rival])} {data}"
-        claim = f"LBISTA is better than the unlearned method, here {name}"
-        yield Claim(source, claim, "not compared", measured, is_worse(rows.loc[rival], lbista))
     simulated, lowest = lbista["data"] == "simulated", bista["lowest_value"]
     yield Claim(
         source,
@@ -158,6 +173,7 @@ def _figure8(rows: pd.DataFrame) -> Iterator[Claim]:
         "below 0",
         f"{lowest:.2f}{', with a marker of our own guessing' * simulated} {data}",
         None if simulated else lowest < 0,
+        trainings=0,
     )
     if simulated:
         claim = "The curves for the authors' own specimen"

@@ -9,6 +9,7 @@ from proxfold.core.classical import Classical
 from proxfold.learning.architecture import Architecture
 from proxfold.paper.baseline import LONGEST_STEP, Baseline
 from proxfold.paper.config import Config
+from proxfold.paper.footing import ALGORITHM_4, Footing
 from proxfold.paper.photothermal.config import Network, Study
 from proxfold.paper.photothermal.settings import (
     Label,
@@ -27,6 +28,9 @@ FIGURE_8 = (
 )
 TABLE_ONE = "table1"
 """The name of the network that the panels of Figures 9 and 10 depart from."""
+
+_TABLE_ONE = {"shots": 150, "defect_width_mm": 1, "defect_pnz": 0.01, "absorption": (0, 1)}
+_TABLE_ONE |= {"line_width_mm": 0.8, "line_pnz": 0.01, "snr_db": 8, "layers": 6, "columns": 1280}
 
 CaseName = Literal["structured", "uniform"]
 
@@ -59,10 +63,18 @@ def test_sets(config: Config, name: CaseName) -> SetsToDraw:
     )
 
 
+def network_names(config: Config, name: CaseName) -> list[str]:
+    """Return the names in the tables of a problem's networks."""
+    return [network.method for network in _chosen(config, name)]
+
+
+def _chosen(config: Config, name: CaseName) -> tuple[Network, ...]:
+    return (TIED, UNTIED, *config.photothermal.case(name).networks)
+
+
 def networks(config: Config, name: CaseName) -> dict[str, Recipe]:
     """Return the recipe of each of a problem's networks, by its name in the tables."""
-    chosen = (TIED, UNTIED, *config.photothermal.case(name).networks)
-    return {network.method: recipe_of(config, name, network) for network in chosen}
+    return {network.method: recipe_of(config, name, network) for network in _chosen(config, name)}
 
 
 def recipe_of(config: Config, name: CaseName, network: Network) -> Recipe:
@@ -180,3 +192,14 @@ def specimen_solvers(config: Config) -> SpecimenBaselines:
         tuned_steps=section.baselines.specimen_steps,
         validation=specimens(config, section.baselines.validation_specimens),
     )
+
+
+def footing(config: Config) -> Footing:
+    """Return how near the networks of Figure 5 are to the paper's."""
+    section = config.photothermal
+    tied, untied = (recipe_of(config, "structured", network) for network in (TIED, UNTIED))
+    values = dict(tied.problem.scene) | {"layers": section.layers, "columns": tied.problem.columns}
+    schedules = tied.schedule, untied.schedule
+    to_the_letter = schedules == (ALGORITHM_4, ALGORITHM_4.changed({"steps": 10_000}))
+    altered = [key for key, value in _TABLE_ONE.items() if values[key] != value]
+    return Footing.of(to_the_letter and not section.fast_paths, altered)

@@ -28,7 +28,7 @@ class Sweep(Settings):
     @model_validator(mode="after")
     def _is_a_grid(self) -> Self:
         for key in self.over:
-            if key.partition(".")[0] in ("sweeps", "experiments", "figures"):
+            if key.partition(".")[0] in ("sweeps", "claims", "experiments", "figures"):
                 raise ValueError(f"over: {key} changes no result")
             if inner := [other for other in self.over if other.startswith(f"{key}.")]:
                 raise ValueError(f"over: {inner[0]} lies inside {key}; give only one of them")
