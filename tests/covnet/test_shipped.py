@@ -9,15 +9,16 @@ from scipy import fft
 from proxfold.base.errors import InputError
 from proxfold.paper.covnet.simulator import PlateSimulator
 from proxfold.paper.covnet.trials import Trial
+from proxfold.photothermal.covnet.model import CUTS
 from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.covnet.shipped import START_MODEL
-from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.simulation.experiment import film_specimen
 from proxfold.photothermal.simulation.simulator import HeatSolver
 from proxfold.photothermal.simulation.specimen import Specimen, coverage, scan_light
+from proxfold.photothermal.windows import windows
 
 SPECIMEN = Specimen(
     columns=280, pair_starts_mm=[8, 21], gaps_mm=[0.75, 2], frames=25, frame_rate_hz=25
@@ -179,7 +180,7 @@ def test_a_window_holds_the_plates_data_wherever_it_is_trusted(plate):
     specimen = SPECIMEN.changed({"columns": 1200, "pair_starts_mm": [60, 92], "frames": 12})
     whole = filmed(specimen, plate)
     covered, thermograms = np.zeros(1200), fft.idct(whole.modes, norm="ortho")
-    for window, part, trust in windows(whole):
+    for window, part, trust in windows(whole, CUTS):
         errors = fft.idct(window.modes, norm="ortho") - thermograms[:, part]
         assert np.abs(errors[:, trust > 0]).max() < 0.01 * thermograms.max()
         covered[part] += trust

@@ -1,6 +1,7 @@
 """Classical solvers on thermograms, with their threshold set from the data."""
 
 import functools
+import math
 
 import numpy as np
 from scipy import fft, ndimage
@@ -10,6 +11,7 @@ from proxfold.core.operators import Blur
 from proxfold.core.solver import Solver
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.rotation import keep, rotate
+from proxfold.photothermal.windows import Cuts, windows
 
 # Chosen on simulated five-pair specimens. Fewer steps leave ringing, and a higher threshold turns
 # the laser lines on sound metal into peaks.
@@ -19,6 +21,9 @@ RIDGE = 1e-7
 # BISTA is far from its optimum after these steps, so the signal sets its best threshold, not the
 # noise. On those specimens, from 25 to 55 dB, it is this share of the one that leaves nothing.
 BISTA_SHARE = 0.2
+# A wider plate has more modes, so each pixel would cost more. Windows keep the cost linear.
+# Narrow ones have few modes to rotate the shots into, and wide ones waste less on their margins.
+_NARROW, _WIDE = (Cuts(width, margin=3.5, blend=0.5, multiple=128) for width in (20, 40))
 
 
 def solve(
@@ -32,17 +37,27 @@ def solve(
     The threshold counts in units of the block norm that noise alone has in Φᵀy. Without one, the
     method takes the one that did best on validation specimens.
     """
-    gains, band = measurement.gains, measurement.band
-    solver = _solver(tuple(gains[:band]), len(gains), method, steps)
-    modes = measurement.modes[:, :band] / measurement.noise
-    noise_norm = np.sqrt(len(modes) * np.mean(gains**2))
-    modes, back = (keep if solver.settings.nonnegative else rotate)(modes)
+    gains, band, noise = measurement.gains, measurement.band, measurement.noise
     if threshold is None and method == "bista":
-        filtered = fft.idct(modes * gains[:band], n=len(gains), norm="ortho")
+        passed = measurement.modes[:, :band] * gains[:band] / noise
+        filtered = fft.idct(rotate(passed)[0], n=len(gains), norm="ortho")
         level = BISTA_SHARE * np.linalg.norm(filtered, axis=0).max()
     else:
+        noise_norm = np.sqrt(len(measurement.modes) * np.mean(gains**2))
         level = (THRESHOLD if threshold is None else threshold) * noise_norm
-    return back(solver(modes, level)) * measurement.noise
+    signal, trusted = (
+        np.zeros(measurement.modes.shape, np.float32),
+        np.zeros(len(gains), np.float32),
+    )
+    clips = method == "nonneg_fista"
+    for window, part, trust in windows(measurement, _WIDE if clips else _NARROW):
+        columns = len(window.gains)
+        kept = math.ceil(band * columns / len(gains))
+        solver = _solver(tuple(window.gains[:kept]), columns, method, steps)
+        modes, back = (keep if clips else rotate)(window.modes[:, :kept] / noise)
+        signal[:, part] += trust * back(solver(modes, level))
+        trusted[part] += trust
+    return signal * (noise / trusted)
 
 
 @functools.lru_cache(maxsize=16)

@@ -28,8 +28,8 @@ from proxfold.photothermal.covnet.patches import with_whole_patches
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Regime
 from proxfold.photothermal.covnet.second_opinion import BLACK, with_second_opinion
-from proxfold.photothermal.covnet.windows import windows
 from proxfold.photothermal.measurement import Measurement
+from proxfold.photothermal.windows import Cuts, windows
 
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
@@ -40,6 +40,7 @@ _FAINT_LEVEL = -0.8
 # In one frame, a solid stripe wider than this many thicknesses often shows a faint dip.
 _WIDE, _WIDE_LEVEL = 1.16, -2.0
 _NO_LIGHT = -8.0
+CUTS = Cuts(width=32, margin=4, blend=2)
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
 _DIMMEST_DB = 36
 
@@ -93,7 +94,7 @@ class Covnet:
         points = POINTS_PER_CELL * cells_across(measurement.width)
         places = (np.arange(points) + 0.5) * columns / points
         total, trusted, residuals = np.zeros((points, self._network.outputs)), np.zeros(points), []
-        for window, part, trust in windows(measurement):
+        for window, part, trust in windows(measurement, CUTS):
             logits = np.full((1, self._network.outputs), _NO_LIGHT)
             if window is measurement or self._is_lit(window, measurement):
                 logits, residual = self._from_both_ends(window)

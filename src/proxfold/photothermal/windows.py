@@ -13,9 +13,24 @@ from scipy import fft
 
 from proxfold.photothermal.measurement import Measurement
 
-# In thicknesses. Beside a cut the heat fades, then the network needs room, and then it is trusted.
-WIDEST_WHOLE, _WINDOW = 40, 32
-_FADE, _MARGIN, _BLEND = 2, 4, 2
+# In thicknesses.
+WIDEST_WHOLE, _FADE = 40, 2
+
+
+class Cuts(NamedTuple):
+    """How a method wants a plate cut. Lengths are in thicknesses.
+
+    Attributes:
+        width: Of a window.
+        margin: Beside a cut, in which the method's result is not trusted.
+        blend: Beyond that, over which the trust rises.
+        multiple: A window of many columns is cut down to a multiple of this many.
+    """
+
+    width: float
+    margin: float
+    blend: float
+    multiple: int = 1
 
 
 class Window(NamedTuple):
@@ -31,13 +46,17 @@ class Window(NamedTuple):
     trust: np.ndarray
 
 
-def windows(whole: Measurement) -> Iterator[Window]:
+def windows(whole: Measurement, cuts: Cuts) -> Iterator[Window]:
     """Yield windows whose trusted parts cover the plate; for a narrow one, the plate itself."""
     columns, per_thickness = len(whole.gains), whole.plate.spread_mm / whole.plate.pixel_mm
     if columns <= WIDEST_WHOLE * per_thickness:
         yield Window(whole, slice(0, columns), np.ones(columns))
         return
-    size, overlap = round(_WINDOW * per_thickness), (2 * _MARGIN + _BLEND) * per_thickness
+    size, overlap = (
+        round(cuts.width * per_thickness),
+        (2 * cuts.margin + cuts.blend) * per_thickness,
+    )
+    size -= size % cuts.multiple * (size > 5 * cuts.multiple)
     count = int(np.ceil((columns - overlap) / (size - overlap)))
     heat, rest = _traced_back(whole)
     logs = np.log(np.maximum(whole.gains, 1e-300))
@@ -50,7 +69,7 @@ def windows(whole: Measurement) -> Iterator[Window]:
         fade = np.sin(np.pi / 2 * np.minimum(from_cut / _FADE, 1)) ** 2
         modes = gains * fft.dct(heat[:, part] * fade, norm="ortho")
         modes += fft.dct(rest[:, part], norm="ortho")
-        trust = np.clip((from_cut - _MARGIN) / _BLEND, 0, 1)
+        trust = np.clip((from_cut - cuts.margin) / cuts.blend, 0, 1)
         yield Window(Measurement(whole.plate, whole.times_s, modes, gains), part, trust)
 
 
