@@ -1,5 +1,6 @@
 """Time and peak memory of the thermal library and of ``proxfold reconstruct``, at many sizes."""
 
+import functools
 import importlib
 import resource
 import tempfile
@@ -12,11 +13,13 @@ from typing import Any
 import numpy as np
 import yaml
 
-from benchmarks.cases import PLATE, TIME_S, thermograms_of
+from benchmarks.cases import PLATE, RECIPE, TIME_S, thermograms_of
+from benchmarks.timing import side_by_side
 from benchmarks.whole_commands import print_cost, time_command
 from proxfold.cli.commands.reconstruct import NO_RESULT
 from proxfold.photothermal.covnet.recipe import Conditions
 from proxfold.photothermal.covnet.scope import Regime
+from proxfold.photothermal.lbista import Lbista
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.reconstruct import reconstruct
 from proxfold.photothermal.simulation.specimen import Specimen
@@ -69,13 +72,36 @@ def library(file: Path, methods: Sequence[str]) -> None:
         print_cost(method, time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF))
 
 
-def command(file: Path, in_range: bool) -> None:
-    """Print the cost of the whole command. Outside covnet's range it runs non-negative FISTA."""
+def command(file: Path, label: str, *options: object, status: int = 0) -> None:
+    """Print the cost of the whole command."""
     setup = file.with_name("setup.yaml")
     settings = PLATE.model_dump() | {"axes": ["shot", "column"], "time_s": TIME_S}
     setup.write_text(yaml.safe_dump(settings))
     arguments = ["reconstruct", file, "--setup", setup, "--out", file.with_name("report")]
-    time_command("proxfold reconstruct", *arguments, status=0 if in_range else NO_RESULT)
+    time_command(f"command, {label}", *arguments, *options, status=status)
+
+
+def other_methods(file: Path) -> None:
+    """Print the whole command's cost by the classical methods and by an untrained LBISTA."""
+    for method in ("bista", "nonneg_fista"):
+        command(file, method, "--method", method)
+    Lbista(RECIPE).save(model := file.with_name("lbista.npz"))
+    command(file, "LBISTA", "--model", model)
+
+
+def ten_times_the_width() -> None:
+    """Print each method's time on a plate and on one ten times as wide, both with 150 shots."""
+    plates = {
+        f"{specimen.columns} columns": Measurement.of_thermograms(
+            thermograms_of(specimen), PLATE, TIME_S
+        )
+        for specimen in (scanned(1235, 10), scanned(12_347, 1))
+    }
+    for method in ("covnet", "bista", "nonneg_fista"):
+        calls = {
+            name: functools.partial(reconstruct, each, method) for name, each in plates.items()
+        }
+        side_by_side(method, calls, rounds=1)
 
 
 def _apart(function: Callable[..., Any], *arguments: object) -> Any:
@@ -91,7 +117,11 @@ def main() -> None:
             file = Path(folder, "thermograms.npy")
             in_range = _apart(film, specimen, file)
             _apart(library, file, ["covnet", "bista", "nonneg_fista"] if in_range else ["bista"])
-            command(file, in_range)
+            # Outside covnet's range the command runs non-negative FISTA.
+            command(file, "default", status=0 if in_range else NO_RESULT)
+            if specimen == Specimen():
+                other_methods(file)
+    ten_times_the_width()
 
 
 if __name__ == "__main__":

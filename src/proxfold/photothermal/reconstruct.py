@@ -78,7 +78,6 @@ def reconstruct(
         bands: Measurements of bands of rows, for a map of the plate.
         contrast: A defect absorbs at least this many times more, or less, than sound metal.
     """
-    # TensorFlow takes seconds to load, so the methods that need it import it after their checks.
     method = method and method.lower()
     if len({(each.plate, each.modes.shape) for each in (measurement, *bands)}) > 1:
         raise InputError("each band of rows needs the plate, shots and columns of the whole")

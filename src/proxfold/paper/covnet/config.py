@@ -85,7 +85,7 @@ _CORNERS: dict[str, dict[str, Any]] = {
 
 
 class CovnetConfig(Settings):
-    """The covariance networks and the studies on plates. ``docs/covnet.md`` explains each key."""
+    """The covariance networks and the studies on plates. ``docs/covnet-method.md`` explains each key."""
 
     gaussian: Joint | None
     gaussian_layers: int = Field(default=12, ge=2)
