@@ -4,7 +4,6 @@ from scipy import stats
 
 from proxfold.photothermal.calls import Beliefs, Strength, call_defects
 from proxfold.photothermal.covnet.patches import with_whole_patches
-from proxfold.photothermal.covnet.second_opinion import with_second_opinion
 
 STEP_MM = 0.01
 POINTS = (np.arange(2000) + 0.5) * STEP_MM
@@ -98,19 +97,3 @@ def test_a_belief_that_fades_inside_a_wide_patch_holds_up_to_the_next_edge(edges
     spans = [defect[:2] for defect in calls.defects] + list(calls.doubtful_mm)
     assert len(spans) == 3 - edges
     assert np.ptp(spans, axis=1).sum() == pytest.approx(16, abs=0.3)
-
-
-@pytest.mark.parametrize(
-    ("contrast", "other_peak", "dip"), [(6, 8, -1), (2, 8, 2), (6, 1, 2)], ids=str
-)
-def test_a_second_opinion_counts_only_inside_black_stripes_that_it_sees(contrast, other_peak, dip):
-    def outputs(peak, gap):
-        logits = np.full((300, 5), -8.0)
-        logits[100:160, 0], logits[128:132, 0] = peak, gap
-        logits[:, 3] = 4 * np.log(np.log(contrast))
-        return logits
-
-    other = outputs(other_peak, -4)
-    other[220:240, 0] = 8
-    blended = with_second_opinion(outputs(8, 2), lambda: other)
-    assert (blended[130, 0], blended[230, 0]) == pytest.approx((dip, -8))

@@ -191,7 +191,7 @@ def test_each_job_that_applies_a_shipped_model_rests_on_its_file(folder):
     for job, names in {
         "score_masks/score_masks": {"ampnet.npz"},
         "score_real_cameras/score_real_cameras": {"ampnet.npz", "lefista.npz"},
-        "score_verdicts/score_verdicts": {"plates.npz", "start.npz"},
+        "score_verdicts/score_verdicts": {"plates.npz"},
     }.items():
         assert {Path(path).name for path in jobs[job].outside} == names
 

@@ -111,7 +111,6 @@ rule score_plates:
     """Score the shipped covariance network on simulated plates."""
     input:
         model=SHIPPED_MODEL,
-        specialist=START_MODEL,
     output:
         scores=directory("results/{run}/covnet/plates/scores"),
     log:

@@ -18,7 +18,7 @@ rule report_recording:
         recording=lambda w: recording(w).input,
         setup=lambda w: recording(w).setup,
         model=lambda w: recording(w).model or [],
-        shipped=[SHIPPED_MODEL, START_MODEL],
+        shipped=SHIPPED_MODEL,
         page=TEMPLATE,
     output:
         report=directory("results/{run}/reports/{plate}"),

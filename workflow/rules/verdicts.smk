@@ -13,7 +13,6 @@ rule score_verdicts:
     """Inspect random plates, and hold each verdict against the truth."""
     input:
         model=SHIPPED_MODEL,
-        specialist=START_MODEL,
     output:
         plates="results/{run}/verdicts/plates.csv",
         table=table("verdicts"),

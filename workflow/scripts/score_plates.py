@@ -12,7 +12,7 @@ from proxfold.photothermal.covnet.model import Covnet
 
 
 def main(job: Job, study: Study) -> None:
-    covnet = Covnet(ModelFile.load(job.input.model), ModelFile.load(job.input.specialist))
+    covnet = Covnet(ModelFile.load(job.input.model))
 
     @functools.cache
     def rows(trial: Trial) -> pd.DataFrame:

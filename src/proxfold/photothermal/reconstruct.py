@@ -17,7 +17,7 @@ from proxfold.photothermal.calls import DEFAULT_CONTRAST, Calls
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.recipe import MODEL_KIND
 from proxfold.photothermal.covnet.scope import MIN_CONTRAST, Regime
-from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL, START_MODEL
+from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 from proxfold.photothermal.lbista.compatibility import check_blur
 from proxfold.photothermal.measurement import Measurement
 
@@ -86,17 +86,13 @@ def reconstruct(
             known = ", ".join((DEFAULT_METHOD, *get_args(ClassicalName)))
             raise InputError(f"method {method!r} is not one of {known}; others need a model file")
         return _classical(measurement, bands, cast(ClassicalName, method))
-    file = (
-        ModelFile.load(model, MODEL_KIND, lbista_recipe.MODEL_KIND)
-        if model
-        else _shipped(SHIPPED_MODEL)
-    )
+    file = ModelFile.load(model, MODEL_KIND, lbista_recipe.MODEL_KIND) if model else _shipped()
     if file.kind != MODEL_KIND:
         return _lbista(measurement, bands, file, method)
     _check_method(file, DEFAULT_METHOD, method)
     if not contrast >= MIN_CONTRAST:
         raise InputError(f"contrast is {contrast:g}, and covnet needs {MIN_CONTRAST:g} or more")
-    covnet = Covnet(file, None if model else _shipped(START_MODEL))
+    covnet = Covnet(file)
     regime, conditions = Regime.of(measurement), covnet.recipe.conditions
     if objections := regime.objections(conditions):
         reasons = "; ".join(objections)
@@ -118,8 +114,8 @@ def reconstruct(
 
 
 @functools.cache
-def _shipped(path: Path) -> ModelFile:
-    return ModelFile.load(path, MODEL_KIND)
+def _shipped() -> ModelFile:
+    return ModelFile.load(SHIPPED_MODEL, MODEL_KIND)
 
 
 def _check_method(file: ModelFile, held: str, wanted: str | None) -> None:

@@ -50,7 +50,7 @@ def message_passing(
         blocks = split(result.image, sensor.block)
         alpha = split(result.divergence, sensor.block).mean(axis=1, keepdims=True)
         # α tends to the rate; far above that, the denoiser has misjudged.
-        alpha = np.minimum(alpha, min(2 * sensor.rate, 0.9))
+        alpha = np.minimum(_taken_out(sensor.rate) * alpha, min(2 * sensor.rate, 0.9))
         step = (blocks - alpha * noisy) / (1 - alpha) - extrinsic
         extrinsic += step * (settings.damping if index else 1)
         if index >= len(stages) - settings.averaged:
@@ -61,6 +61,11 @@ def message_passing(
     # The part of the residual that the noise does not explain; all of it, without noise.
     share = later.signal_power(residual, noise) / (later.signal_power(residual, 0) + 1e-30)
     return scan.joined(mean + share[:, None] * later.estimate(residual))
+
+
+def _taken_out(rate: float) -> float:
+    """Return the share of the predicted divergence that did best on validation photographs."""
+    return min(0.8 + 0.4 * rate, 1)
 
 
 @functools.lru_cache(maxsize=2)

@@ -85,7 +85,7 @@ _CORNERS: dict[str, dict[str, Any]] = {
 
 
 class CovnetConfig(Settings):
-    """The covariance networks and the studies on plates. ``docs/covnet-method.md`` explains each key."""
+    """The covariance networks and the studies on plates, with the keys of docs/covnet-method.md."""
 
     gaussian: Joint | None
     gaussian_layers: int = Field(default=12, ge=2)

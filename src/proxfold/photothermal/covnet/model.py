@@ -27,18 +27,19 @@ from proxfold.photothermal.covnet.network import Network, contrast_distribution
 from proxfold.photothermal.covnet.patches import with_whole_patches
 from proxfold.photothermal.covnet.recipe import PlateRecipe
 from proxfold.photothermal.covnet.scope import Regime
-from proxfold.photothermal.covnet.second_opinion import BLACK, with_second_opinion
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.windows import Cuts, windows
 
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
 # They are for one frame and for video, in networks without and with contrasts.
-_LEVELS = ((0.2, 0.7), (0.0, 0.7))
+_LEVELS = ((0.2, 0.7), (0.0, 0.5))
 # A gap in a faint or a dark stripe is far harder to see, and must be surer.
-_FAINT_LEVEL = -0.8
-# In one frame, a solid stripe wider than this many thicknesses often shows a faint dip.
-_WIDE, _WIDE_LEVEL = 1.16, -2.0
+_FAINT_LEVEL, _BLACK = -0.8, 3.0
+# In one frame, the wider a solid stripe is, the more often it shows a faint dip. So the level falls
+# with the width of a group, in thicknesses.
+_WIDTHS, _WIDEST_LEVEL = (0.72, 0.81, 1.15, 1.16), -2.0
+_WIDE_LEVELS = ((0.2, 0.2, 0.2, _WIDEST_LEVEL), (0.0, -1.15, -1.15, _WIDEST_LEVEL))
 _NO_LIGHT = -8.0
 CUTS = Cuts(width=32, margin=4, blend=2)
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
@@ -63,14 +64,9 @@ class Finding(NamedTuple):
 
 
 class Covnet:
-    """A model for a range of plates. It does not check that range; ``reconstruct`` does.
+    """A model for a range of plates. It does not check that range; ``reconstruct`` does."""
 
-    Args:
-        specialist: A model for plain plates, which gives a second opinion in its own range.
-    """
-
-    def __init__(self, model: ModelFile, specialist: ModelFile | None = None) -> None:
-        self._specialist = Covnet(specialist) if specialist else None
+    def __init__(self, model: ModelFile) -> None:
         self.recipe = PlateRecipe.parse(model.settings, model.source)
         self._network = Network(self.recipe.shape)
         self._weights = model.weights_like(weight_shapes(self._network.kernels))
@@ -116,13 +112,7 @@ class Covnet:
         """The physics is the same from either end, but the network's errors are not."""
         shots = self.shots(measurement)
         (ahead, residual), (back, _) = self.log_odds(shots), self.log_odds(shots.mirrored())
-        logits, other = (ahead + back[::-1]) / 2, self._specialist
-        if other and other._covers(measurement):
-            logits = with_second_opinion(logits, lambda: other._from_both_ends(measurement)[0])
-        return logits, residual
-
-    def _covers(self, measurement: Measurement) -> bool:
-        return not Regime.of(measurement).objections(self.recipe.conditions)
+        return (ahead + back[::-1]) / 2, residual
 
     def _find(self, measurement: Measurement, contrast: float) -> Finding:
         plate, columns = measurement.plate, len(measurement.gains)
@@ -154,14 +144,17 @@ def _beliefs(logits: np.ndarray) -> Beliefs:
 
 def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
     """Return at each point the log-odds below which a dip parts two stripes."""
-    black = beliefs.reaches(BLACK) * (beliefs.more >= beliefs.less)
-    level = black * _LEVELS[beliefs.strength is not None][video] + (1 - black) * _FAINT_LEVEL
+    black = beliefs.reaches(_BLACK) * (beliefs.more >= beliefs.less)
+    contrasts = beliefs.strength is not None
+    level = black * _LEVELS[contrasts][video] + (1 - black) * _FAINT_LEVEL
     if not video:
-        unparted, _ = ndimage.label(beliefs.more > special.expit(_WIDE_LEVEL))
+        unparted, _ = ndimage.label(beliefs.more > special.expit(_WIDEST_LEVEL))
         for (run,) in ndimage.find_objects(unparted):
             inside = run.start + np.flatnonzero(beliefs.more[run] > 0.5)
-            if inside.size and np.ptp(inside) > _WIDE * CELLS_PER_THICKNESS * POINTS_PER_CELL:
-                level[inside[0] : inside[-1]] = _WIDE_LEVEL
+            if inside.size:
+                group = level[inside[0] : inside[-1]]
+                width = len(group) / (CELLS_PER_THICKNESS * POINTS_PER_CELL)
+                np.minimum(group, np.interp(width, _WIDTHS, _WIDE_LEVELS[contrasts]), out=group)
     return level
 
 

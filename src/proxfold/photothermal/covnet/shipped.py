@@ -1,4 +1,4 @@
-"""The models that ship in the package, and how ``snakemake models`` makes the general one."""
+"""The model that ships in the package, and how ``snakemake models`` makes it."""
 
 from pathlib import Path
 
@@ -6,7 +6,7 @@ from proxfold.photothermal.covnet.recipe import PlatePhase, PlateRecipe, Shape
 
 SHIPPED_MODEL = Path(__file__).with_name("plates.npz")
 START_MODEL = Path(__file__).with_name("start.npz")
-"""A smaller network for plain plates. Training starts from it, and it gives a second opinion."""
+"""A smaller network for plain plates, from which training starts."""
 
 SHIPPED_RECIPE = PlateRecipe(
     shape=Shape(channels=48, overview=True, contrasts=True),
