@@ -1,4 +1,4 @@
-"""What ``job.json`` says of how a result was made, beyond the job's settings and inputs."""
+"""What a job's record says of how a result was made, beyond the job's settings and inputs."""
 
 import json
 import platform
@@ -26,13 +26,21 @@ def provenance(device: str) -> dict[str, Any]:
     }
 
 
+def commit_of(checkout: Path) -> str:
+    """Return the commit, marked if files differ from it. The results that a run replaces do not."""
+    head, changes = (
+        subprocess.check_output(["git", *arguments], cwd=checkout, text=True).strip()
+        for arguments in (["rev-parse", "HEAD"], ["diff", "HEAD", "--name-only", "--", ":!results"])
+    )
+    return f"{head}-dirty" if changes else head
+
+
 def _commit() -> str:
     """Return the checkout's commit, or else where the installed package came from."""
     root = Path(proxfold.__file__).resolve().parents[2]
     if (root / ".git").exists():
         with suppress(OSError, subprocess.CalledProcessError):
-            describe = ["git", "describe", "--always", "--dirty", "--abbrev=40"]
-            return subprocess.check_output(describe, cwd=root, text=True).strip()
+            return commit_of(root)
     with suppress(metadata.PackageNotFoundError):
         package = metadata.distribution("proxfold")
         origin = json.loads(package.read_text("direct_url.json") or "{}")
