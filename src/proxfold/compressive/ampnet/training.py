@@ -76,7 +76,7 @@ def train_denoiser(
         examples = _with_noise(crops(random, settings.batch), random)
         share = settings.iterate_share if iterates else 0
         for place in random.permutation(settings.batch)[: round(share * settings.batch)]:
-            turned = np.rot90(iterates[random.integers(len(iterates))], step)
+            turned = np.rot90(iterates[int(random.integers(len(iterates)))], step)
             examples[place] = turned[::-1] if step & 4 else turned
         return _as_batch(examples)
 

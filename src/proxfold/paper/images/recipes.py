@@ -12,7 +12,7 @@ from proxfold.paper.images.trials import Purpose, Scoring, Trial
 
 SET11_BLOCK = 33
 _ANY_BLOCK = ("ampnet", "ampnet_fast", "tv", "linear_mmse")
-_POSTER_SCHEDULE = {"plain": True, "patches": 43_560, "batch": 32, "steps": 27_225}
+_POSTER_SCHEDULE: Options = {"plain": True, "patches": 43_560, "batch": 32, "steps": 27_225}
 _POSTER_SCHEDULE |= {"learning_rate": 1e-5}
 _SUFFIXES = {".bmp", ".jpeg", ".jpg", ".png", ".tif", ".tiff"}
 
