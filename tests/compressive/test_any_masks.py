@@ -52,6 +52,11 @@ def test_the_default_is_never_far_below_the_linear_estimate(small, family, scene
     assert decibels(image, _recovered(y, masks).image) > min(linear - 0.5, 40)
 
 
+def test_a_held_out_star_that_no_method_foresees_does_not_decide_the_choice():
+    masks = _masks("pixels")
+    assert _recovered(measure(masks, stars(np.random.default_rng(1), 32)), masks).method == "l1"
+
+
 @pytest.mark.parametrize("order", ["walsh", "walsh_cake_cutting"])
 def test_ampnet_gains_on_blocks_of_ordered_masks_that_it_does_not_recognise(photograph, order):
     shown = np.concatenate(list(sense(np.ones((16, 16)), 0.25, patterns=order).device_masks()[0]))

@@ -36,9 +36,22 @@ def test_stripes_are_called_with_their_contrast(plate, contrast):
     result = reconstruct(scanned(plate, contrast=contrast))
     assert_calls(result.calls, STRIPES)
     for defect in result.calls.defects:
-        assert defect.contrast_low < contrast < defect.contrast_high
+        assert np.log(defect.contrast) == pytest.approx(np.log(contrast), rel=0.4)
     between = np.interp([18, 28], result.positions_mm, result.absorption)
     np.testing.assert_allclose(between, 1, atol=0.05)
+
+
+def test_the_intervals_of_the_contrast_hold_it_as_often_as_they_say(plate):
+    random, held = np.random.default_rng(0), []
+    for contrast in [*np.geomspace(1.6, 8, 16), *np.geomspace(0.15, 0.4, 4)]:
+        lefts = STRIPES[:, 0] + random.uniform(-2, 2, 3)
+        stripes = np.c_[lefts, lefts + random.uniform(1, 4, 3)]
+        calls = reconstruct(
+            scanned(plate, stripes, contrast, line_mm=random.uniform(0.7, 1.6))
+        ).calls
+        held += [each.contrast_low < contrast < each.contrast_high for each in calls.defects]
+    assert len(held) >= 50
+    assert np.mean(held) >= 0.95
 
 
 def test_the_contrast_sets_what_is_a_defect(plate):

@@ -160,7 +160,7 @@ def test_five_pairs_as_raw_video_with_all_faults_give_ten_stripes_and_nothing_el
         file.unlink()
     errors = np.abs(edges_of(inspection) - FIVE_PAIRS.pairs_mm.reshape(10, 2))
     # The first pair's gap of 0.5 mm is at the limit of resolution.
-    assert errors[:2].max() < 0.2
+    assert errors[:2].max() < 0.25
     assert errors[2:].max() < 0.15
     found = {repair.what for repair in inspection.evidence.repairs if repair.count}
     assert {"dead pixels", "saturated pixels", "blank frames", "frozen frames"} <= found

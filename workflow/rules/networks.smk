@@ -5,14 +5,8 @@ NETWORKS = {
     **{name: photothermal.network_names(CONFIG, name) for name in ("structured", "uniform")},
 }
 
-
-def network_file(name):
-    """Return an input function for a file of the network that the wildcards name."""
-    return lambda w: [
-        f"results/{w.run}/gaussian/size{block_size(w)}/networks/{w.network}/{name}"
-        if w.case == "gaussian"
-        else f"results/{w.run}/photothermal/{w.case}/networks/{w.network}/{name}"
-    ]
+case_folder = lambda w: f"gaussian/size{block_size(w)}" if w.case == "gaussian" else f"photothermal/{w.case}"
+network_file = lambda name: lambda w: [f"results/{w.run}/{case_folder(w)}/networks/{w.network}/{name}"]
 
 
 wildcard_constraints:

@@ -100,9 +100,7 @@ rule record_jobs:
         "../scripts/record_jobs.py"
 
 
-def records_of(wildcards, input):
-    """Return the records of the jobs that make a rule's inputs."""
-    return [maker_of(path).record for path in input]
+records_of = lambda wildcards, input: [maker_of(path).record for path in input]
 
 
 # The package's files are not declared as outputs: other jobs read them, and must not cause training.

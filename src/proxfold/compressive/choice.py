@@ -23,6 +23,8 @@ _BRIEF_STEPS = 6
 _LEAST_HELD = 12
 _MARGIN = 0.75
 """A rival must have less than this share of ampnet's squared error, which is 1.2 dB less."""
+_SURPRISE = 3.0
+"""An error of this many times the root mean square."""
 _STANDARD_ERRORS = 2.5
 """A rival that is no better passes this one-sided test once in a hundred times."""
 
@@ -57,7 +59,7 @@ def choose(scan: Scan, denoiser: Denoiser, settings: Ampnet) -> Choice:
     promising = [
         name
         for name, rival in _RIVALS.items()
-        if _best_on_path(small, rival.changed(brief), learned.loss).loss < _MARGIN * learned.loss
+        if _leads(_best_on_path(small, rival.changed(brief), learned.loss), learned)
     ]
     if not promising:
         return Choice("ampnet", settings)
@@ -125,4 +127,14 @@ def _clearly_better(rival: Prediction, learned: Prediction) -> bool:
     floor = 1e-4 * learned.loss + 1e-30
     gains = np.log((learned.errors**2 + floor) / (rival.errors**2 + floor))
     significant = gains.mean() * math.sqrt(len(gains)) > _STANDARD_ERRORS * gains.std()
-    return bool(significant and rival.loss < _MARGIN * learned.loss)
+    return bool(significant and _leads(rival, learned))
+
+
+def _leads(rival: Prediction, learned: Prediction) -> bool:
+    """Compare the squared errors by the margin, without those values that surprise both methods.
+
+    Under masks of single pixels no method foresees a held-out star, and one would hide any lead.
+    """
+    squares = np.square([rival.errors, learned.errors])
+    theirs, ours = squares[:, squares.min(axis=0) <= _SURPRISE**2 * learned.loss].sum(axis=1)
+    return bool(theirs < _MARGIN * ours and _MARGIN * rival.loss < learned.loss)
