@@ -2,6 +2,16 @@
 
 For each set of data and each accuracy, every solver gets its fastest set-up and the least effort
 that suffices. Only then are they timed. Give the names of problems to run only those.
+
+- Effort rises by halving the tolerance, or by 15% more iterations up to 100 and 50% more beyond. It
+  stops rising once a run takes over 3 s.
+- skglm's set-ups differ in the first working set and the epochs for each. scikit-learn runs in
+  float32, and its ``MultiTaskLasso`` is faster with random than with cyclic selection.
+- What depends on the matrix alone is prepared beforehand for all. For skglm on ``gaussian`` that is
+  each block's norm, which its ``GroupLasso`` would work out in every fit.
+- On ``structured`` all get the data in the band, with the shots rotated.
+- The objective is judged in float64. The optimum is ``solve``'s at a gap of 2e-6, or after 15,000
+  steps.
 """
 
 import sys
