@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from proxfold.photothermal.calls import Beliefs, Strength, call_defects
+from proxfold.photothermal.calls import CONTRAST_CAUTION, Beliefs, Strength, call_defects
 from proxfold.photothermal.covnet.patches import with_whole_patches
 
 STEP_MM = 0.01
@@ -62,7 +62,9 @@ def test_stripes_at_the_plates_edges_end_there():
 
 
 def test_calls_say_which_way_and_how_much_a_stripe_differs():
-    beliefs = Beliefs(stripe(9, 11, 0.05), stripe(5, 7, 0.05), LIT, strength(3, 0.05))
+    beliefs = Beliefs(
+        stripe(9, 11, 0.05), stripe(5, 7, 0.05), LIT, strength(3, 0.05 / CONTRAST_CAUTION)
+    )
     dark, bright = call_defects(beliefs, STEP_MM, 0).defects
     limits = np.exp(np.exp(stats.logistic.ppf([0.5, 0.025, 0.975], np.log(np.log(3)), 0.05)))
     assert (dark.absorbs, bright.absorbs) == ("less", "more")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter, MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
 
 from proxfold.paper import style
 
@@ -25,7 +25,10 @@ def training_figure(titles: Sequence[str], histories: Sequence[pd.DataFrame]) ->
             panel.axvspan(start, end, color="0.92", linewidth=0, zorder=0)
         if 0 < 10 * losses.min(axis=None) < losses.max(axis=None):
             panel.set_yscale("log")
-            panel.yaxis.set_minor_formatter(LogFormatter(labelOnlyBase=True))
+            few_decades = losses.max(axis=None) < 100 * losses.min(axis=None)
+            panel.yaxis.set_major_locator(LogLocator(subs=(1, 3) if few_decades else (1,)))
+            panel.yaxis.set_major_formatter("{x:g}")
+            panel.yaxis.set_minor_formatter(NullFormatter())
         panel.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         panel.set(title=style.plain(title), xlabel="Step", ylabel="Loss", xlim=(0, None))
     lines = {line.get_label(): line for panel in panels for line in panel.lines}
