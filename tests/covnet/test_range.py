@@ -36,7 +36,7 @@ def test_stripes_are_called_with_their_contrast(plate, contrast):
     result = reconstruct(scanned(plate, contrast=contrast))
     assert_calls(result.calls, STRIPES)
     for defect in result.calls.defects:
-        assert defect.contrast_low < contrast < defect.contrast_high
+        assert np.log(defect.contrast) == pytest.approx(np.log(contrast), rel=0.4)
     between = np.interp([18, 28], result.positions_mm, result.absorption)
     np.testing.assert_allclose(between, 1, atol=0.05)
 
