@@ -68,6 +68,7 @@ def case_figure(
     axes["h"].set_title("(h) LBISTA, tied")
     axes["h"].sharey(axes["g"])
     axes["g"].autoscale(axis="y")
+    axes["g"].locator_params(axis="y", steps=[1, 2, 5, 10])
     for method, rows in times.groupby("method"):
         axes["i"].plot(rows["block_size"], 1000 * rows["seconds"], "o-", **look(method))
     axes["i"].set(
