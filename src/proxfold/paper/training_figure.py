@@ -11,15 +11,25 @@ from proxfold.paper import style
 _LOSSES = {"loss": ("Training", style.BLUE), "validation_loss": ("Validation", style.ORANGE)}
 
 
+def in_sequence(history: pd.DataFrame) -> pd.DataFrame:
+    """Number the trainings that a history holds as ``part``, and count steps on through them."""
+    before = history["step"].shift(fill_value=0)
+    restarts = history["step"] <= before
+    return history.assign(
+        part=restarts.cumsum(), step=history["step"] + (before * restarts).cumsum()
+    )
+
+
 def training_figure(titles: Sequence[str], histories: Sequence[pd.DataFrame]) -> Figure:
     """Return a panel for each network. Every other stage of its training is shaded."""
     figure, panels = style.new_grid(len(titles), 4 if len(titles) > 6 else 3, row_in=1.5)
-    for panel, title, history in zip(panels, titles, histories, strict=True):
+    for panel, title, history in zip(panels, titles, map(in_sequence, histories), strict=True):
         losses = history[list(_LOSSES)].dropna(axis="columns", how="all")
         for column in losses:
             label, colour = _LOSSES[str(column)]
-            marker = "." if len(history) < 30 else ""
-            panel.plot(history["step"], losses[column], marker=marker, color=colour, label=label)
+            marker = "." if len(history) < 40 else ""
+            for _, part in history.groupby("part"):
+                panel.plot(part["step"], part[column], marker=marker, color=colour, label=label)
         ends = history["step"][history["stage"] != history["stage"].shift(-1)].tolist()
         for start, end in zip(ends[::2], ends[1::2], strict=False):
             panel.axvspan(start, end, color="0.92", linewidth=0, zorder=0)
