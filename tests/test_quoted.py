@@ -34,7 +34,7 @@ def with_error(score):
 
 def cpu_s(rule, label):
     jobs = table("record", "rule").loc[[rule]]
-    return f"{jobs[jobs['job'].str.startswith(f'{label}-')]['cpu_s'].item():.0f}"
+    return f"{jobs[(jobs['run'] == 'full') & (jobs['job'] == label)]['cpu_s'].item():.0f}"
 
 
 def shares(gaps):
@@ -45,13 +45,16 @@ def shares(gaps):
 def lefista():
     images = table("images", "method", "rate", "image")
 
-    def cells(method, column):
-        return [figures(*images.loc[method, rate].loc[CLASSIC, column]) for rate in RATES]
+    def cells(scores, method, column):
+        return [figures(*scores.loc[method, rate].loc[CLASSIC, column]) for rate in RATES]
 
     for method in images.index.unique("method"):
-        yield row(f"`{method}`", *cells(method, "psnr_db"))
-        if images.loc[method, "published_psnr_db"].notna().any():
-            yield row("*published*", *cells(method, "published_psnr_db"))
+        yield row(f"`{method}`", *cells(images, method, "psnr_db"))
+    as_published = table("poster", "method", "rate", "image")
+    for method in as_published.index.unique("method"):
+        yield row("*published*", *cells(as_published, method, "published_psnr_db"))
+        if method != "lefista":
+            yield row("with the authors' settings", *cells(as_published, method, "psnr_db"))
 
     means = images[images.index.isin(CLASSIC, "image")].groupby(["method", "rate"]).mean()
     ours, poster = ("ampnet", "ampnet_fast", "lefista"), means.loc["lefista", "published_psnr_db"]
@@ -79,7 +82,7 @@ def lbista():
     authors = table("authors", "method")["authors_released_nmse_db"]
     for method, released in authors.items():
         ours = nmse("uniform", method, "signal")
-        cost = cpu_s("train_lbista", f"uniform_{method}")
+        cost = cpu_s("train_lbista", f"uniform-{method}")
         yield row(ours["layers"], with_error(ours), cost, figures(released))
     for method in ("bista", "bista_tuned", "nonneg_fista", "lbista_tied", "lbista_untied"):
         scores = [nmse("structured", method, target) for target in ("signal", "pattern")]
@@ -88,22 +91,42 @@ def lbista():
         ours = nmse("gaussian", method, "signal")
         yield row(ours["layers"], with_error(ours))
 
-    claims = table("claims").query("source.str.startswith('LBISTA')")
-    counts = claims["verdict"].value_counts()
-    yield f"{counts['reproduced']} are reproduced, {counts['not reproduced']} are not"
-    judged = claims[claims["source"].str.fullmatch(r"LBISTA Fig\. [3458]")]
-    for measured in judged.query("verdict == 'not reproduced'")["measured"]:
-        yield row(measured.removesuffix(" (simulated)").replace("-", "−"))
+    to_the_letter = pd.read_csv(ROOT / "results/paper/tables/network_gaussian_lbista_tied.csv")
+    yield f"Its NMSE is {with_error(to_the_letter.iloc[-1])} dB"
 
 
-def covnet():
+def claims():
+    verdicts = table("claims")
+    kinds = ["reproduced", "not reproduced", "inconclusive", "not testable"]
+    for paper, rows in verdicts.groupby(verdicts["source"].str.split().str[0]):
+        yield row(paper, *rows["verdict"].value_counts().reindex(kinds, fill_value=0))
+    for margin in verdicts.query("verdict == 'not reproduced'")["margin_over_seeds"].dropna():
+        yield margin.replace("-", "−")
+
+
+def verdicts():
+    for each in table("verdicts").itertuples():
+        flaws = f"{each.flaws_placed} of {each.flaws}" if each.flaws else ""
+        counts = each.plates, each.wrong, each.no_result, f"{each.defects_called} of {each.defects}"
+        line = row(f"`{each.kind}`", *counts, flaws, f"{each.inspected_share:.1%}")
+        yield " ".join(line.split())
+
+
+def covnet_method():
     for problem, target in (("uniform", "signal"), ("structured", "pattern")):
         ours = nmse(problem, "covnet", target)
         yield row(ours["layers"], with_error(ours), cpu_s("train_covnet_case", problem))
     ours, limit = (nmse("gaussian", method, "signal") for method in ("covnet", "known_support"))
     yield f"{figures(limit['nmse_db'])} on these sets"
-    yield row(ours["layers"], with_error(ours), cpu_s("train_covnet_gaussian", "gaussian"))
+    yield row(
+        ours["layers"], with_error(ours), cpu_s("train_covnet_gaussian", "train_covnet_gaussian")
+    )
+    rivals = table("resolution").query("method not in ('covnet', 'known_light')")
+    for (method, frames), gaps in rivals.groupby(["method", "frames"]):
+        yield row(f"`{method}`", frames, *shares(gaps), f"{gaps['false_calls_per_plate'].max():g}")
 
+
+def covnet():
     for (case, frames), gaps in table("plates").groupby(["case", "frames"]):
         plate = gaps.iloc[0]
         sound = f"{plate['sound_called_share'] * plate['sound_plates']:.0f}"
@@ -112,9 +135,6 @@ def covnet():
             lengths = f"{plate['edge_error_mm']:.3f} mm", f"{plate['edge_interval_mm']:.2f} mm"
             covered = plate[["edge_coverage", "width_coverage", "dark_inspected_share"]]
             yield row(frames, *lengths, *(f"{share:.1%}" for share in covered))
-    rivals = table("resolution").query("method not in ('covnet', 'known_light')")
-    for (method, frames), gaps in rivals.groupby(["method", "frames"]):
-        yield row(f"`{method}`", frames, *shares(gaps), f"{gaps['false_calls_per_plate'].max():g}")
 
 
 def readme():
@@ -140,7 +160,8 @@ def readme():
     gains = table("real_cameras").query("method == 'auto'")["gain_db"]
     yield f"{gains.min():.1f} to {gains.max():.1f} dB above the linear estimate"
     counts = table("claims")["verdict"].value_counts()
-    yield f"{counts['not reproduced']} of the {counts.drop('not testable').sum()} claims"
+    yield f"{counts['reproduced']} are reproduced"
+    yield f"{counts['inconclusive']} are inconclusive"
 
 
 def benchmarks():
@@ -152,7 +173,11 @@ def benchmarks():
     [
         ("README.md", readme),
         ("docs/images.md", images),
-        *((f"docs/{each.__name__}.md", each) for each in (lbista, lefista, covnet, benchmarks)),
+        ("docs/covnet-method.md", covnet_method),
+        *(
+            (f"docs/{each.__name__}.md", each)
+            for each in (lbista, lefista, covnet, benchmarks, claims, verdicts)
+        ),
     ],
 )
 def test_a_page_quotes_the_tables(page, quotes):
