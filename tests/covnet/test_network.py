@@ -10,12 +10,11 @@ from proxfold.base.errors import InputError
 from proxfold.core.cosine import cosine_basis
 from proxfold.gaussian.covnet import Covnet as GaussianCovnet
 from proxfold.gaussian.covnet_recipe import CovnetRecipe
-from proxfold.learning.covnet.layers import Convolution, initial_weights, variance, weight_shapes
+from proxfold.learning.covnet.layers import Convolution, initial_weights, variance
 from proxfold.learning.covnet.numpy_ops import NUMPY
 from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.covnet.examples import Examples
 from proxfold.photothermal.covnet.forms import Forms
-from proxfold.photothermal.covnet.growing import grown
 from proxfold.photothermal.covnet.model import Covnet
 from proxfold.photothermal.covnet.moments import ShotModes, moments_of, resampled, stacked
 from proxfold.photothermal.covnet.network import Network
@@ -111,16 +110,6 @@ def test_keras_and_numpy_give_the_same_probabilities():
 
 def test_the_shipped_model_holds_the_recipe_that_remakes_it():
     assert Covnet(ModelFile.load(SHIPPED_MODEL)).recipe == SHIPPED_RECIPE
-
-
-def test_a_grown_network_starts_with_the_outputs_of_the_small_one():
-    rng, small = np.random.default_rng(0), Network(Shape(layers=2, channels=3))
-    large = Network(Shape(layers=2, channels=5, overview=True, contrasts=True))
-    weights = [rng.normal(0, 0.2, shape) for shape in weight_shapes(small.kernels)]
-    shots = ShotModes(rng.random((20, 8)), np.exp(-0.05 * np.arange(8) ** 2), 0.05, 0.01)
-    inputs = stacked([moments_of(shots, 1, 1)])
-    found = large(NUMPY, grown(weights, small, large, rng), inputs)
-    np.testing.assert_allclose(found[..., :2], small(NUMPY, weights, inputs), atol=1e-4)
 
 
 def test_a_file_that_declares_huge_layers_is_refused_before_they_are_made():

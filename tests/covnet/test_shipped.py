@@ -1,5 +1,7 @@
 """The shipped model, on plates from the numerical heat solver."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,6 @@ from proxfold.paper.covnet.simulator import PlateSimulator
 from proxfold.paper.covnet.trials import Trial
 from proxfold.photothermal.covnet.model import CUTS
 from proxfold.photothermal.covnet.scope import Regime
-from proxfold.photothermal.covnet.shipped import START_MODEL
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.plate import Plate
 from proxfold.photothermal.reconstruct import reconstruct
@@ -202,6 +203,7 @@ def test_pooled_shots_keep_the_noise_and_the_shape_of_the_mean(measurement):
 
 
 def test_the_released_model_of_version_1_still_calls_but_gives_no_contrast(measurement):
-    result = reconstruct(measurement, model=START_MODEL)
+    released = Path(__file__).with_name("samples") / "covnet_v1_plates.npz"
+    result = reconstruct(measurement, model=released)
     np.testing.assert_allclose(edges(result), SPECIMEN.pairs_mm.reshape(-1, 2), atol=0.25)
     assert all(np.isnan(each.contrast) and each.absorbs == "more" for each in result.calls.defects)

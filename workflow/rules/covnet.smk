@@ -1,7 +1,7 @@
 # The covariance networks, and the studies on simulated plates.
 
 from proxfold.paper.covnet import recipes as covnet
-from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL, START_MODEL
+from proxfold.photothermal.covnet.shipped import SHIPPED_MODEL
 
 SHIPPED_MODELS["covnet"] = SHIPPED_MODEL
 
@@ -25,8 +25,6 @@ rule covnet:
 
 rule train_covnet_plates:
     """Train the covariance network that ships in the package."""
-    input:
-        start=START_MODEL,
     output:
         model="results/{run}/models/covnet/model.npz",
         history="results/{run}/models/covnet/history.csv",
@@ -36,7 +34,7 @@ rule train_covnet_plates:
         ENVIRONMENT
     resources:
         mem_mb=3000,
-        runtime=120,
+        runtime=240,
     params:
         recipe=lambda w: config_of(w).covnet.shipped,
     script:

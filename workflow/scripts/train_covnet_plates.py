@@ -1,6 +1,5 @@
 """Train the covariance network that ships in the package."""
 
-from proxfold.learning.model_file import ModelFile
 from proxfold.paper.history import save_history
 from proxfold.paper.jobs.running import Job, run
 from proxfold.photothermal.covnet.recipe import PlateRecipe
@@ -8,7 +7,7 @@ from proxfold.photothermal.covnet.training import PlateCovnet
 
 
 def main(job: Job, recipe: PlateRecipe) -> None:
-    covnet = PlateCovnet(recipe, ModelFile.load(job.input.start))
+    covnet = PlateCovnet(recipe)
     save_history(covnet.train(job.checkpoint), job.output.history)
     covnet.save(job.output.model)
 

@@ -9,7 +9,6 @@ from proxfold.learning.model import Model
 from proxfold.learning.model_file import ModelFile
 from proxfold.learning.schedule import History
 from proxfold.photothermal.covnet.examples import Examples
-from proxfold.photothermal.covnet.growing import grown
 from proxfold.photothermal.covnet.network import Network
 from proxfold.photothermal.covnet.recipe import MODEL_KIND, PlateRecipe
 
@@ -18,7 +17,7 @@ class PlateCovnet(Model):
     """A recipe's network, to train and to store. ``Covnet`` applies its file.
 
     Args:
-        start: A model to go on from. It needs as many layers, but may have fewer channels.
+        start: A model of the recipe's shape to go on from.
     """
 
     kind, recipe_type = MODEL_KIND, PlateRecipe
@@ -26,13 +25,11 @@ class PlateCovnet(Model):
 
     def __init__(self, recipe: PlateRecipe, start: ModelFile | None = None) -> None:
         super().__init__(recipe)
-        self.network, rng = Network(recipe.shape), stream(recipe.seed, "weights")
+        self.network = Network(recipe.shape)
         if start:
-            small = Network(PlateRecipe.parse(start.settings, start.source).shape)
-            weights = start.weights_like(weight_shapes(small.kernels))
-            self.weights = grown(weights, small, self.network, rng)
+            self.weights = start.weights_like(weight_shapes(self.network.kernels))
         else:
-            self.weights = initial_weights(self.network.kernels, rng)
+            self.weights = initial_weights(self.network.kernels, stream(recipe.seed, "weights"))
 
     @classmethod
     def least_weights(cls, recipe: PlateRecipe) -> int:
