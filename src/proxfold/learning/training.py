@@ -1,4 +1,4 @@
-"""Training in stages with ``Model.fit``: resumable, and the same whether interrupted or not."""
+"""Training in stages with Keras: resumable, and the same whether interrupted or not."""
 
 import itertools
 import logging
@@ -6,6 +6,7 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -100,6 +101,7 @@ def train(
         network.set_weights(values[: len(network.weights)])
         optimizer_state = values[len(network.weights) :]
     supervisor = _Supervisor(network, position, best, progress, checkpoint)
+    feed = _ahead(batches, position.step)
     for stage in itertools.islice(stages, position.stage, None):
         # An optimiser that made its variables in its first step would be traced twice.
         if not stage.model.optimizer.built:
@@ -107,8 +109,17 @@ def train(
         if optimizer_state:
             stage.model.optimizer.set_weights(optimizer_state)
             optimizer_state = []
-        supervisor.run(stage, batches)
+        supervisor.run(stage, feed)
     return position.history
+
+
+def _ahead(batches: Callable[[int], Batch], first: int) -> Iterator[Batch]:
+    """Yield the batches from this step on. Each is drawn while the one before it is learned."""
+    with ThreadPoolExecutor(1) as pool:
+        following = pool.submit(batches, first)
+        for step in itertools.count(first + 1):
+            batch, following = following.result(), pool.submit(batches, step)
+            yield batch
 
 
 def _numbered(arrays: dict[str, np.ndarray], prefix: str) -> list[np.ndarray]:
@@ -116,7 +127,7 @@ def _numbered(arrays: dict[str, np.ndarray], prefix: str) -> list[np.ndarray]:
     return [arrays[name] for name in itertools.takewhile(arrays.__contains__, names)]
 
 
-class _Supervisor(keras.callbacks.Callback):
+class _Supervisor:
     """Runs a stage in rounds, and after each one validates, reports and saves."""
 
     def __init__(
@@ -127,53 +138,29 @@ class _Supervisor(keras.callbacks.Callback):
         watcher: Callable[[dict[str, Any]], object] | None,
         checkpoint: Path | None,
     ) -> None:
-        super().__init__()
         self.network, self.position, self.best = network, position, best
         self.watcher, self.checkpoint = watcher, checkpoint
         self.progress, self.saved_at = Progress(), time.monotonic()
 
-    def run(self, stage: Stage, batches: Callable[[int], Batch]) -> None:
+    def run(self, stage: Stage, batches: Iterator[Batch]) -> None:
         at, self.stage = self.position, stage
         if stage.patience and at.stage_step == 0:
             self._validate()
         while (left := stage.steps - at.stage_step) > 0 and not self._out_of_patience():
-            self.round_steps = min(ROUND_STEPS, stage.patience or left, left)
-            self._fit(batches, rounds=left // self.round_steps)
+            self._round(itertools.islice(batches, min(ROUND_STEPS, stage.patience or left, left)))
         if self.best and at.best_step < at.stage_step:
             self.network.set_weights(self.best)
         self.best = []
         at.stage, at.stage_step, at.best_loss, at.best_step = at.stage + 1, 0, math.inf, 0
 
-    def _fit(self, batches: Callable[[int], Batch], rounds: int) -> None:
-        failures = []
-
-        def feed() -> Iterator[Batch]:
-            try:
-                yield from map(batches, itertools.count(self.position.step))
-            except Exception as error:
-                failures.append(error)
-                raise
-
-        try:
-            self.stage.model.fit(
-                feed(),
-                epochs=rounds,
-                steps_per_epoch=self.round_steps,
-                callbacks=[self],
-                shuffle=False,
-                verbose=0,
-            )
-        except Exception:
-            # TensorFlow would bury a batch's own error in one of its own.
-            if failures:
-                raise failures[0] from None
-            raise
-
-    def on_epoch_end(self, epoch: int, logs: Any = None) -> None:
-        at, stage, model = self.position, self.stage, self.model
-        at.step += self.round_steps
-        at.stage_step += self.round_steps
-        record: dict[str, Any] = {"stage": stage.name, "step": at.step, "loss": float(logs["loss"])}
+    def _round(self, batches: Iterable[Batch]) -> None:
+        # `Model.fit` would spend half a second on a pipeline for each of Algorithm 4's stages.
+        at, stage, model = self.position, self.stage, self.stage.model
+        losses = [model.train_on_batch(*batch) for batch in batches]
+        at.step += len(losses)
+        at.stage_step += len(losses)
+        loss = float(np.mean(losses))
+        record: dict[str, Any] = {"stage": stage.name, "step": at.step, "loss": loss}
         if not math.isfinite(record["loss"]):
             raise DivergenceError(
                 f"training diverged by step {at.step} ({stage.name}); lower learning_rate"
@@ -181,7 +168,6 @@ class _Supervisor(keras.callbacks.Callback):
         if stage.validate:
             record["validation_loss"] = self._validate()
         at.history.append(record)
-        model.stop_training = self._out_of_patience()
         if self.watcher:
             self.watcher(record)
         else:

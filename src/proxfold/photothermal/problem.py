@@ -11,7 +11,6 @@ from proxfold.base.streams import stream
 from proxfold.core.cosine import cosine_basis
 from proxfold.photothermal.physics.band import MARGIN, passband, signal_norm
 from proxfold.photothermal.physics.heat import blur_gains
-from proxfold.photothermal.physics.lines import light_of_lines
 from proxfold.photothermal.physics.plate import Plate
 
 Probability = Annotated[float, Field(ge=1e-4, le=1)]
@@ -153,8 +152,9 @@ class Sampler:
         places = scene.shots * (columns - width + 1)
         chosen = rng.choice(places, rng.binomial(places, scene.line_pnz), replace=False)
         shots, starts = np.divmod(chosen, columns - width + 1)
-        edges = np.column_stack([starts, starts + width])
-        return light_of_lines(shots, edges, (scene.shots, columns)) > 0
+        light = np.zeros((scene.shots, columns), bool)
+        light[shots[:, None], starts[:, None] + np.arange(width)] = True
+        return light
 
     def signal(self, pattern: np.ndarray, light: np.ndarray) -> np.ndarray:
         """Return xᵐ = Iᵐ ∘ a, with the shape of the light."""
