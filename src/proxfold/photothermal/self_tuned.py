@@ -49,22 +49,21 @@ def solve(
         np.zeros(measurement.modes.shape, np.float32),
         np.zeros(len(gains), np.float32),
     )
-    clips = method == "nonneg_fista"
-    for window, part, trust in windows(measurement, _WIDE if clips else _NARROW):
+    ridge = RIDGE * (method == "elastic_net")
+    settings = Classical(method=method, steps=steps, threshold=0, ridge=ridge)
+    for window, part, trust in windows(measurement, _WIDE if settings.nonnegative else _NARROW):
         columns = len(window.gains)
         kept = math.ceil(band * columns / len(gains))
-        solver = _solver(tuple(window.gains[:kept]), columns, method, steps)
-        modes, back = (keep if clips else rotate)(window.modes[:, :kept] / noise)
+        solver = prepared_solver(tuple(window.gains[:kept]), columns, settings)
+        modes, back = (keep if settings.nonnegative else rotate)(window.modes[:, :kept] / noise)
         signal[:, part] += trust * back(solver(modes, level))
         trusted[part] += trust
     return signal * (noise / trusted)
 
 
 @functools.lru_cache(maxsize=16)
-def _solver(gains: tuple[float, ...], columns: int, method: ClassicalName, steps: int) -> Solver:
+def prepared_solver(gains: tuple[float, ...], columns: int, settings: Classical) -> Solver:
     """Prepare the blur once for all plates and bands of rows that share a blur."""
-    ridge = RIDGE * (method == "elastic_net")
-    settings = Classical(method=method, steps=steps, threshold=0, ridge=ridge)
     return Solver(Blur(np.array(gains), columns), settings)
 
 

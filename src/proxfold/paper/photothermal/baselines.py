@@ -66,14 +66,9 @@ def specimen_baselines(settings: SpecimenBaselines) -> Iterator[tuple[Label, Met
         yield Label(figure="8", panel="b", method=name, change=change), partial(run, threshold)
 
 
-@cache
-def _solver(gains: tuple[float, ...], columns: int, settings: Classical) -> Solver:
-    return Solver(Blur(np.array(gains), columns), settings)
-
-
 def _paper_bista(settings: Classical, norm: float, measurement: Measurement) -> np.ndarray:
     gains = measurement.gains
-    solver = _solver(tuple(gains[: measurement.band]), len(gains), settings)
+    solver = self_tuned.prepared_solver(tuple(gains[: measurement.band]), len(gains), settings)
     scale = measurement.scale_to(norm)
     rotated, back = rotate(scale * measurement.modes[:, : measurement.band])
     return back(solver(rotated)).mean(axis=0)

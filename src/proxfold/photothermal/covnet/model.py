@@ -38,8 +38,7 @@ _LEVELS = ((0.2, 0.7), (0.0, 0.5))
 _FAINT_LEVEL, _BLACK = -0.8, 3.0
 # In one frame, the wider a solid stripe is, the more often it shows a faint dip. So the level falls
 # with the width of a group, in thicknesses.
-_WIDTHS, _WIDEST_LEVEL = (0.72, 0.81, 1.15, 1.16), -2.0
-_WIDE_LEVELS = ((0.2, 0.2, 0.2, _WIDEST_LEVEL), (0.0, -1.15, -1.15, _WIDEST_LEVEL))
+_WIDTHS, _WIDE_LEVELS, _WIDEST_LEVEL = (0.72, 0.81, 1.15, 1.16), (0.2, -1.15), -2.0
 _NO_LIGHT = -8.0
 CUTS = Cuts(width=32, margin=4, blend=2)
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
@@ -146,7 +145,8 @@ def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
     """Return at each point the log-odds below which a dip parts two stripes."""
     black = beliefs.reaches(_BLACK) * (beliefs.more >= beliefs.less)
     contrasts = beliefs.strength is not None
-    level = black * _LEVELS[contrasts][video] + (1 - black) * _FAINT_LEVEL
+    usual, wide = _LEVELS[contrasts][video], _WIDE_LEVELS[contrasts]
+    level = black * usual + (1 - black) * _FAINT_LEVEL
     if not video:
         unparted, _ = ndimage.label(beliefs.more > special.expit(_WIDEST_LEVEL))
         for (run,) in ndimage.find_objects(unparted):
@@ -154,7 +154,8 @@ def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
             if inside.size:
                 group = level[inside[0] : inside[-1]]
                 width = len(group) / (CELLS_PER_THICKNESS * POINTS_PER_CELL)
-                np.minimum(group, np.interp(width, _WIDTHS, _WIDE_LEVELS[contrasts]), out=group)
+                highest = np.interp(width, _WIDTHS, (usual, wide, wide, _WIDEST_LEVEL))
+                np.minimum(group, highest, out=group)
     return level
 
 
