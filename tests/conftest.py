@@ -109,6 +109,8 @@ def tiny_workflow(new_workflow):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    # The longest tests go first, so that no core waits for one at the end.
+    items.sort(key=lambda item: item.path.parent.name != "workflow")
     for item in items:
         if "tiny_workflow" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("tiny_workflow"))

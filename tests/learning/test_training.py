@@ -173,3 +173,13 @@ def test_a_batchs_error_reaches_the_caller_as_it_is():
 
     with pytest.raises(InputError, match="holds NaN"):
         training.train(model, [training.Stage("only", model, 10)], batches)
+
+
+def test_each_batch_is_drawn_once_however_many_stages_there_are():
+    drawn, model = [], network(LAYERWISE, layers=1)
+    batch = model.batch
+    model.batch = lambda name, step: drawn.append((name, step)) or batch(name, step)
+    history = model.train()
+    assert len({record["stage"] for record in history}) > 2
+    steps = [step for name, step in drawn if name == "training"]
+    assert steps == list(range(history[-1]["step"] + 1))

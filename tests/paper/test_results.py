@@ -20,7 +20,7 @@ def test_text_stays_text_in_every_rendering(tmp_path):
     files = [tmp_path / f"table.{suffix}" for suffix in ("csv", "md", "tex", "html")]
     save_table(pd.DataFrame({"a_name": cells}), files)
     assert list(pd.read_csv(tmp_path / "table.csv")["a_name"]) == ["'=1+1", *cells[1:]]
-    assert r"a\_b \& 5\% \textbackslash input\{x\}" in (tmp_path / "table.tex").read_text()
+    assert r"a\_b \& 5\% \textbackslash{}input\{x\}" in (tmp_path / "table.tex").read_text()
     assert r"\<b\>\|\</b\>" in (tmp_path / "table.md").read_text()
     assert "&lt;b&gt;" in (tmp_path / "table.html").read_text()
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import ndimage
+from scipy import ndimage, stats
 
 from proxfold.photothermal.measurement import Measurement
 from proxfold.photothermal.physics.heat import mode_gains
@@ -75,6 +75,14 @@ def test_scores_tell_sharp_from_blurred_and_count_false_calls():
 def test_the_wasserstein_distance_of_a_shift_is_the_shift():
     assert wasserstein(3 * np.roll(TRUTH, 20), TRUTH) == pytest.approx(20 / 1279)
     assert wasserstein(np.random.default_rng(0).permutation(TRUTH), TRUTH) > 0.03
+
+
+@pytest.mark.parametrize("mean", [0, -10], ids=["partly_negative", "empty"])
+def test_the_wasserstein_distance_equals_scipys(mean):
+    pattern, positions = np.random.default_rng(0).normal(mean, 1, 1280), np.linspace(0, 1, 1280)
+    mass = None if mean else np.maximum(pattern, 0)
+    expected = stats.wasserstein_distance(positions, positions, mass, TRUTH)
+    assert wasserstein(pattern, TRUTH) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("start_mm", [0, 2.03, 5.4], ids=["left_end", "inside", "right_end"])

@@ -26,8 +26,9 @@ def save_table(table: pd.DataFrame, files: Iterable[Path], float_format: str | N
     markdown = table.map(lambda cell: re.sub(r"([\\|<>*\[\]`&])", r"\\\1", cell))
     text = markdown.to_markdown(index=False, disable_numparse=True)
     paths[".md"].write_text(f"{text}\n", encoding="utf-8")
-    style = table.style.hide().format(escape="latex").format_index(escape="latex", axis="columns")
-    style.to_latex(paths[".tex"], hrules=True, encoding="utf-8")
+    # Pandas's own LaTeX would import Matplotlib, and so double the time of a job that only lists.
+    text = table.to_markdown(index=False, disable_numparse=True, tablefmt="latex_booktabs")
+    paths[".tex"].write_text(f"{text}\n", encoding="utf-8")
     page = _PAGE + table.to_html(index=False, border=0, justify="left")
     paths[".html"].write_text(page, encoding="utf-8")
 

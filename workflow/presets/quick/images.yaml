@@ -2,8 +2,8 @@
 images:
   crop: 256
   validation_crop: 128
-  # Building a network costs more than these steps, so the shallower ones scale the deepest's weights.
-  lefista: {steps: 4, layers: [50], batch: 8}
+  # Building a network costs more than these steps, so one is trained, and the others scale its weights.
+  lefista: {steps: 4, rates: [0.3], layers: [50], batch: 8}
   options:
     tv: {iterations: 6, isotropic: true}
     l1: {iterations: 2} # No photograph is sparse in its pixels, however long it runs.

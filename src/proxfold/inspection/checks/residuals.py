@@ -6,7 +6,7 @@ steepens the slope down which the heat of a single shot flows.
 """
 
 import numpy as np
-from scipy import ndimage, stats
+from scipy import ndimage, special
 
 from proxfold.core.cosine import cosine_basis
 from proxfold.inspection.cells import Cells
@@ -79,7 +79,7 @@ class Residuals:
         profile = down.T @ self._blur**2 @ across / np.mean(self._blur**2)
         noise = np.mean(self._noises) * profile * self._weights
         hidden, hinted = (
-            stats.chi2.isf(stats.norm.sf(z), spans) * noise
+            special.chdtri(spans, special.ndtr(-z)) * noise
             for z in (_SIGNIFICANCE, _NEARBY_SIGNIFICANCE)
         )
         squares = np.square(self._left).sum(axis=0)

@@ -37,16 +37,16 @@ class Code(NamedTuple):
 def code_of(script: Path, modules: tuple[str, ...] = ()) -> Code:
     """Follow the imports of a script, and these modules, through the package and its folder."""
     roots = (_SOURCE_ROOT, script.parent)
-    files, libraries, pending = {}, set(), [script]
-    pending += [file for module in modules for file in _files_of(module, roots)]
+    files, libraries, seen = {}, set(), set()
+    pending = {script, *(file for module in modules for file in _files_of(module, roots))}
     while pending:
-        path = pending.pop()
+        seen.add(path := pending.pop())
         root = script.parent if path.is_relative_to(script.parent) else _SOURCE_ROOT
         name = path.relative_to(root)
-        if name.as_posix() not in files and not path.is_relative_to(_MACHINERY):
+        if not path.is_relative_to(_MACHINERY):
             files[name.as_posix()], imports = _read(path, ".".join(name.parent.parts))
             libraries |= {module.partition(".")[0] for module in imports}
-            pending += [file for module in imports for file in _files_of(module, roots)]
+            pending |= {file for module in imports for file in _files_of(module, roots)} - seen
     packages = {_NUMERICAL_LIBRARIES[name] for name in libraries & _NUMERICAL_LIBRARIES.keys()}
     if "keras" in packages:
         packages.add(os.environ.get("KERAS_BACKEND", "tensorflow"))

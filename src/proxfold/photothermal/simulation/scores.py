@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, stats
+from scipy import ndimage
 
 FALSE_CALL_DISTANCE_MM = 0.3
 
@@ -49,8 +49,5 @@ def wasserstein(pattern: np.ndarray, truth: np.ndarray) -> float:
     Negative values carry no mass, and an empty pattern counts as a flat one. The distance barely
     punishes blur, so read it beside the resolved pairs and false calls.
     """
-    positions = np.linspace(0, 1, len(truth))
-    mass = np.maximum(pattern, 0)
-    return float(
-        stats.wasserstein_distance(positions, positions, mass if mass.any() else None, truth)
-    )
+    mass = np.maximum(pattern, 0, dtype=float) if pattern.max() > 0 else np.ones(len(pattern))
+    return float(np.abs(np.cumsum(mass / mass.sum() - truth / truth.sum())[:-1]).mean())
