@@ -31,12 +31,13 @@ def assert_calls(calls, stripes, tolerance_mm=0.35):
     np.testing.assert_allclose([each[:2] for each in calls.defects], stripes, atol=tolerance_mm)
 
 
-@pytest.mark.parametrize("contrast", [6, 2, 0.25])
-def test_stripes_are_called_with_their_contrast(plate, contrast):
+@pytest.mark.parametrize(("contrast", "factor"), [(6, 1.25), (2, 1.25), (0.25, 2)])
+def test_stripes_are_called_with_their_contrast(plate, contrast, factor):
     result = reconstruct(scanned(plate, contrast=contrast))
     assert_calls(result.calls, STRIPES)
     for defect in result.calls.defects:
-        assert np.log(defect.contrast) == pytest.approx(np.log(contrast), rel=0.4)
+        assert contrast / factor < defect.contrast < contrast * factor
+        assert defect.contrast_low < contrast < defect.contrast_high
     between = np.interp([18, 28], result.positions_mm, result.absorption)
     np.testing.assert_allclose(between, 1, atol=0.05)
 

@@ -13,8 +13,8 @@ DEFAULT_CONTRAST = 1.5
 MIN_CONFIDENCE = 0.94
 MIN_LIGHT = 0.8
 MIN_DOUBT = 0.25
-CONTRAST_CAUTION = 1.35
-"""Widens the network's interval, which alone holds the contrast of 84% of faint stripes."""
+CONTRAST_CAUTION = 1.6
+"""Widens the network's interval, which alone holds the contrast of only 64% of stripes of L/5."""
 _TAIL = 0.025
 # The change in probability from one point to the next, across an edge that is placed at all.
 _STEEP = 0.01

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage, special
+from scipy import special
 
 from proxfold.core.cosine import cosine_basis
 from proxfold.learning.covnet.layers import weight_shapes
@@ -13,7 +13,6 @@ from proxfold.learning.model_file import ModelFile
 from proxfold.photothermal.calls import DEFAULT_CONTRAST, Beliefs, Calls, Strength, call_defects
 from proxfold.photothermal.covnet.moments import (
     CELLS_PER_MODE,
-    CELLS_PER_THICKNESS,
     POINTS_PER_CELL,
     Moments,
     ShotModes,
@@ -33,12 +32,9 @@ from proxfold.photothermal.windows import Cuts, windows
 # The log-odds of a stripe below which a dip counts as a gap. On validation plates these keep both
 # the pairs that are missed and the solid stripes that are split furthest within their limits.
 # They are for one frame and for video, in networks without and with contrasts.
-_LEVELS = ((0.2, 0.7), (0.0, 0.5))
+_LEVELS = ((0.2, 0.7), (-0.3, 1.5))
 # A gap in a faint or a dark stripe is far harder to see, and must be surer.
 _FAINT_LEVEL, _BLACK = -0.8, 3.0
-# In one frame, the wider a solid stripe is, the more often it shows a faint dip. So the level falls
-# with the width of a group, in thicknesses.
-_WIDTHS, _WIDE_LEVELS, _WIDEST_LEVEL = (0.72, 0.81, 1.15, 1.16), (0.2, -1.15), -2.0
 _NO_LIGHT = -8.0
 CUTS = Cuts(width=32, margin=4, blend=2)
 # Sound metal may absorb a twentieth of what a defect elsewhere does, which is 26 dB less.
@@ -144,19 +140,7 @@ def _beliefs(logits: np.ndarray) -> Beliefs:
 def _level(beliefs: Beliefs, video: bool) -> np.ndarray:
     """Return at each point the log-odds below which a dip parts two stripes."""
     black = beliefs.reaches(_BLACK) * (beliefs.more >= beliefs.less)
-    contrasts = beliefs.strength is not None
-    usual, wide = _LEVELS[contrasts][video], _WIDE_LEVELS[contrasts]
-    level = black * usual + (1 - black) * _FAINT_LEVEL
-    if not video:
-        unparted, _ = ndimage.label(beliefs.more > special.expit(_WIDEST_LEVEL))
-        for (run,) in ndimage.find_objects(unparted):
-            inside = run.start + np.flatnonzero(beliefs.more[run] > 0.5)
-            if inside.size:
-                group = level[inside[0] : inside[-1]]
-                width = len(group) / (CELLS_PER_THICKNESS * POINTS_PER_CELL)
-                highest = np.interp(width, _WIDTHS, (usual, wide, wide, _WIDEST_LEVEL))
-                np.minimum(group, highest, out=group)
-    return level
+    return black * _LEVELS[beliefs.strength is not None][video] + (1 - black) * _FAINT_LEVEL
 
 
 def _absorption(beliefs: Beliefs, columns: int) -> np.ndarray | None:
