@@ -2,7 +2,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - absl-py==2.5.1
@@ -19,32 +19,30 @@ dependencies:
       - conda-inject==1.3.2
       - configargparse==1.10.2
       - connection-pool==0.0.3
-      - contourpy==1.3.3 ; python_full_version < '3.12'
-      - contourpy==1.4.0 ; python_full_version >= '3.12'
+      - contourpy==1.4.0
       - cycler==0.12.1
       - docutils==0.22.4
       - dpath==2.2.0
-      - fastjsonschema==2.22.3
+      - fastjsonschema==2.23.0
       - filelock==4.7.0
       - flatbuffers==26.12.11
       - fonttools==4.69.1
       - gast==0.7.0
       - gitdb==4.0.12
-      - gitpython==3.2.1
+      - gitpython==3.3.4
       - google-pasta==0.2.0
       - greenlet==3.5.6 ; platform_machine == 'AMD64' or platform_machine == 'WIN32' or platform_machine == 'aarch64' or platform_machine == 'amd64' or platform_machine == 'ppc64le' or platform_machine == 'win32' or platform_machine == 'x86_64'
       - grpcio==1.86.1
-      - h5py==3.14.0
+      - h5py==3.15.1
       - humanfriendly==10.1
       - idna==3.22
-      - imagecodecs==2026.3.6 ; python_full_version < '3.12'
-      - imagecodecs==2026.11.11 ; python_full_version >= '3.12'
+      - imagecodecs==2027.1.1
       - imageio==2.39.0
       - immutables==0.21
-      - jax==0.10.2 ; sys_platform == 'linux'
-      - jax-cuda12-pjrt==0.10.2 ; sys_platform == 'linux'
-      - jax-cuda12-plugin==0.10.2 ; sys_platform == 'linux'
-      - jaxlib==0.10.2 ; sys_platform == 'linux'
+      - jax==0.12.2 ; sys_platform == 'linux'
+      - jax-cuda12-pjrt==0.12.2 ; sys_platform == 'linux'
+      - jax-cuda12-plugin==0.12.2 ; sys_platform == 'linux'
+      - jaxlib==0.12.2 ; sys_platform == 'linux'
       - jinja2==3.1.6
       - joblib==1.6.0
       - jsonschema==4.26.0
@@ -63,16 +61,15 @@ dependencies:
       - narwhals==2.31.0
       - natsort==8.4.0
       - nbformat==5.11.1
-      - networkx==3.6.1 ; python_full_version < '3.12'
-      - networkx==3.7 ; python_full_version >= '3.12'
-      - numpy==2.3.5
+      - networkx==3.7
+      - numpy==2.5.5
       - nvidia-cublas-cu12==12.9.3.13 ; sys_platform == 'linux'
       - nvidia-cuda-cccl-cu12==12.9.27 ; sys_platform == 'linux'
       - nvidia-cuda-cupti-cu12==12.9.79 ; sys_platform == 'linux'
       - nvidia-cuda-nvcc-cu12==12.9.86 ; sys_platform == 'linux'
       - nvidia-cuda-nvrtc-cu12==12.9.86 ; sys_platform == 'linux'
       - nvidia-cuda-runtime-cu12==12.9.79 ; sys_platform == 'linux'
-      - nvidia-cudnn-cu12==9.29.0.40 ; sys_platform == 'linux'
+      - nvidia-cudnn-cu12==9.30.0.48 ; sys_platform == 'linux'
       - nvidia-cufft-cu12==11.4.1.4 ; sys_platform == 'linux'
       - nvidia-curand-cu12==10.3.10.19 ; sys_platform == 'linux'
       - nvidia-cusolver-cu12==11.7.5.82 ; sys_platform == 'linux'
@@ -83,8 +80,8 @@ dependencies:
       - opt-einsum==3.4.0
       - optree==0.20.0
       - packaging==25.0
-      - pandas==2.3.3
-      - pillow==13.0.0
+      - pandas==3.1.2
+      - pillow==13.1.0
       - platformdirs==4.16.0
       - plotly==7.3.0
       - protobuf==7.37.1
@@ -94,28 +91,23 @@ dependencies:
       - pydantic-core==2.50.5
       - pygments==2.21.1
       - pyparsing==3.3.4
-      - pyreadline3==3.6.0 ; sys_platform == 'win32'
+      - pyreadline3==3.6.1 ; sys_platform == 'win32'
       - python-dateutil==4.0.0
-      - pytz==2026.6
-      - pywavelets==1.9.0 ; python_full_version < '3.12'
-      - pywavelets==1.10.0 ; python_full_version >= '3.12'
+      - pywavelets==1.10.0
       - pyyaml==6.0.5
       - referencing==0.37.0
       - requests==2.34.2
       - rich==15.0.0
-      - rpds-py==2026.9.1 ; python_full_version < '3.12'
-      - rpds-py==2026.12.2 ; python_full_version >= '3.12'
+      - rpds-py==2026.12.2
       - scikit-image==0.26.0
-      - scikit-learn==1.9.1 ; python_full_version < '3.12'
-      - scikit-learn==1.10.0 ; python_full_version >= '3.12'
-      - scipy==1.17.1 ; python_full_version < '3.12'
-      - scipy==1.18.1 ; python_full_version >= '3.12'
+      - scikit-learn==1.10.0
+      - scipy==1.18.1
       - shellingham==1.5.4
       - six==1.17.0
       - smart-open==7.7.1
       - smmap==5.0.3
       - snakemake==9.27.2
-      - snakemake-executor-plugin-slurm==2.6.1
+      - snakemake-executor-plugin-slurm==2.8.0
       - snakemake-executor-plugin-slurm-jobstep==0.6.1
       - snakemake-interface-common==1.23.0
       - snakemake-interface-executor-plugins==9.4.0
@@ -123,24 +115,22 @@ dependencies:
       - snakemake-interface-report-plugins==1.3.0
       - snakemake-interface-scheduler-plugins==2.0.2
       - snakemake-interface-storage-plugins==4.4.1
-      - soupsieve==2.10 ; python_full_version < '3.11.5'
-      - soupsieve==4.1.6 ; python_full_version >= '3.11.5'
+      - soupsieve==4.2
       - sqlalchemy==2.0.59
       - sqlmodel==0.0.37
       - tabulate==0.10.0
-      - tenacity==9.2.1
+      - tenacity==9.3.0
       - tensorflow==2.22.1
       - termcolor==3.4.0
       - threadpoolctl==3.8.0
       - throttler==1.2.3
-      - tifffile==2026.3.3 ; python_full_version < '3.12'
-      - tifffile==2026.12.12 ; python_full_version >= '3.12'
+      - tifffile==2027.1.6
       - traitlets==5.16.1
-      - typer==0.35.0
+      - typer==0.37.1
       - typing-extensions==4.16.0
       - typing-inspection==0.4.5
       - tzdata==2026.6
       - urllib3==2.8.1
       - wheel==0.48.0
       - wrapt==2.5.2
-      - yte==1.9.4
+      - yte==1.9.5

@@ -157,7 +157,7 @@ def test_results_json_holds_the_numbers_of_the_tables(written, out):
     assert (results["format"], results["version"]) == ("proxfold results", 1)
     assert results["verdict"] == inspection.findings.verdict
     for name, count in (("defects", 7), ("flaws", 1), ("not_inspected", 3)):
-        table = pd.read_csv(out / f"{name}.csv", float_precision="round_trip")
+        table = pd.read_csv(out / f"{name}.csv")
         assert len(table) == count
         assert results[name] == table.replace(np.nan, None).to_dict("records")
 

@@ -153,7 +153,8 @@ def test_the_papers_networks_start_as_their_equations_say(kind):
             return pywt.threshold(values, unit * layers.shrinkages[0].threshold.value)
         levels, results = unit * 0.1 * np.exp([-2.5, -0.5, 0]), []
         for wavelet in (f"db{order}" for order in range(1, 9)):
-            parts = map(pywt.threshold, pywt.wavedec(values, wavelet, "periodization", 2), levels)
+            bands = pywt.wavedec(values, wavelet, "periodization", 2)
+            parts = map(pywt.threshold, bands, levels, strict=True)
             results.append(pywt.waverec(list(parts), wavelet, "periodization"))
         return np.mean(results, axis=0)
 

@@ -80,7 +80,7 @@ def test_a_full_disk_leaves_no_result(new_workflow):
     workflow = new_workflow()
 
     def fill_up():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
 
     command = workflow.command(FIGURE)
     result = subprocess.run(

@@ -113,7 +113,7 @@ def test_jobs_run_in_the_conda_environment(new_workflow):
     figure = "results/quick/figures/lbista_fig02.png"
     result = workflow(MODEL, figure, "--sdm", "conda")
     assert "Activating conda environment" in result.stdout + result.stderr
-    assert list(workflow.folder.glob(".snakemake/conda/*/lib/python3.11/site-packages/tensorflow"))
+    assert list(workflow.folder.glob(".snakemake/conda/*/lib/python3.*/site-packages/tensorflow"))
     assert (workflow.folder / figure).exists()
     assert (workflow.folder / MODEL).exists()
 

@@ -15,7 +15,7 @@ def read_array(path: Path) -> np.ndarray:
         return np.lib.format.open_memmap(path, "r")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror or error}") from None
-    except (EOFError, OverflowError, SyntaxError, TokenError, ValueError):
+    except EOFError, OverflowError, SyntaxError, TokenError, ValueError:
         raise InputError(f"{path}: not a .npy file of numbers, or a truncated one") from None
 
 

@@ -61,7 +61,7 @@ def _earlier_hashes(folder: Path) -> dict[str, str]:
     """Return the SHA-256 of each file as the last run wrote it, by name."""
     try:
         return dict(json.loads((folder / MANIFEST).read_bytes())["sha256"])
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         return {}
 
 

@@ -82,7 +82,7 @@ def through_numpy(
             results = [jax.ShapeDtypeStruct(each, np.float32) for each in shapes]
             return jax.pure_callback(single, results, *inputs)
         parts = tf.numpy_function(single, inputs, [tf.float32] * len(shapes), stateful=False)
-        return list(map(tf.ensure_shape, tf.nest.flatten(parts), shapes))
+        return list(map(tf.ensure_shape, tf.nest.flatten(parts), shapes, strict=True))
 
     @ops.custom_gradient
     def differentiable(*inputs: Tensor) -> Any:

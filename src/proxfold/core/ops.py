@@ -6,13 +6,13 @@ Importing TensorFlow takes seconds and most of a gigabyte, and nothing here does
 
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Tensor: TypeAlias = Any
+type Tensor = Any
 """A NumPy array, or a tensor of Keras's backend. They have no common type."""
-Ops: TypeAlias = Any
+type Ops = Any
 """``keras.ops``, or ``NUMPY``."""
 
 _PLAIN = (np.ndarray, np.generic, float, int)

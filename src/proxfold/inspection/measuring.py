@@ -87,8 +87,9 @@ def _fitted(video: ReducedVideo, setup: Setup) -> tuple[FittedVideo, Face, list[
     since_s = video.course.clock_s - fitted.fit.pulse_start_s - setup.pulse_s
     plate, before = fitted.fit.plate, since_s < -setup.pulse_s
     windows = [late_frames(since_s), warm_frames(since_s, plate)]
+    starts_s = [since_s[each][0] for each in windows]
     rises = [[_rise(shot, each, before) for each in windows] for shot in fitted.video.lines()]
-    late, warm = map(Profiles, np.swapaxes(rises, 0, 1), (since_s[each][0] for each in windows))
+    late, warm = map(Profiles, np.swapaxes(rises, 0, 1), starts_s, strict=True)
     face = read_face(late, warm, setup, plate)
     if np.ptp(face.emissivity):
         fitted, notes = fit_setup(replace(video, emissivity=face.emissivity), setup)

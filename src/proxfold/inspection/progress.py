@@ -1,17 +1,14 @@
 """A progress bar on a terminal, and occasional lines in a log."""
 
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import track
 
 from proxfold.base.progress import Progress
 
-T = TypeVar("T")
 
-
-def tracked(items: Iterable[T], total: int, doing: str) -> Iterator[T]:
+def tracked[T](items: Iterable[T], total: int, doing: str) -> Iterator[T]:
     """Yield the items, showing how many are done."""
     console, lines = Console(stderr=True), Progress()
     if console.is_terminal:

@@ -65,7 +65,7 @@ def findings_table(claims: Iterable[Claim], footing: Footing) -> pd.DataFrame:
 def claims_table(seeds: Sequence[pd.DataFrame], longer: pd.DataFrame | None = None) -> pd.DataFrame:
     """Return the verdicts, from each seed's findings and those of the first with more training."""
     rows = []
-    for index, first in seeds[0].fillna({"altered": ""}).iterrows():
+    for index, first in seeds[0].astype({"altered": object}).fillna({"altered": ""}).iterrows():
         found = pd.DataFrame([findings.loc[index] for findings in seeds]).dropna(subset="holds")
         margins = found["margin_db"].to_numpy(float)
         enough = len(found) >= LEAST_SEEDS and np.isfinite(margins).all()

@@ -50,7 +50,7 @@ class Reconstruction:
     residual: float
     calls: Calls | None = None
     no_calls: str | None = None
-    bands: tuple["Reconstruction", ...] = ()
+    bands: tuple[Reconstruction, ...] = ()
     absorption: np.ndarray | None = None
 
     @property

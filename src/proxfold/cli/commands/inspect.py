@@ -58,7 +58,7 @@ def inspect(
         print(f"\nA set-up file to start from (--write-setup FILE saves it):\n\n{template}", end="")
 
 
-def _rows(summary: "Summary") -> list[tuple[str, str]]:
+def _rows(summary: Summary) -> list[tuple[str, str]]:
     values = "no finite values"
     if summary.mean is not None:
         values = f"{summary.min:.6g} to {summary.max:.6g}, mean {summary.mean:.6g}"

@@ -96,7 +96,7 @@ def _shape(size: str) -> tuple[int, int]:
     return int(sides[2]), int(sides[1])
 
 
-def _summary(found: "Recovery", shows_white: bool) -> str:
+def _summary(found: Recovery, shows_white: bool) -> str:
     layout = found.layout
     channels = f" in {layout.channels} channels" if layout.channels > 1 else ""
     facts = [f"noise {found.noise:.3g} ({'estimated' if layout.noise is None else 'stated'})"]

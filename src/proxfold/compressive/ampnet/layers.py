@@ -4,13 +4,13 @@ Features have the shape (batch, height, width, channels).
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
-Ops: TypeAlias = Any
+type Ops = Any
 """``keras.ops`` to train the denoiser, or ``numpy_ops.NUMPY`` to apply it."""
-Values: TypeAlias = Any
+type Values = Any
 """An array or a tensor, as suits the operations."""
 
 
@@ -22,7 +22,7 @@ class Weight(NamedTuple):
     spread: float = 0.0
 
 
-Weights: TypeAlias = Callable[[Weight], Values]
+type Weights = Callable[[Weight], Values]
 """Supplies each weight in turn: a new variable, or the next array of a model file."""
 
 

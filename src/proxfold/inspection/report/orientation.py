@@ -22,7 +22,7 @@ class Orientation:
     turned: bool
 
     @classmethod
-    def of(cls, setup: Setup) -> "Orientation":
+    def of(cls, setup: Setup) -> Orientation:
         """Return the orientation of a set-up's stripes."""
         if setup.stripes == "vertical":
             return cls(("left", "right"), ("top", "bottom"), "width", turned=False)

@@ -55,7 +55,7 @@ def thinned(values: np.ndarray, block: tuple[int, int], neutral: float = 0) -> n
     padding = [(0, -length % step) for length, step in zip(values.shape, block, strict=True)]
     padded = np.pad(values, padding, mode="edge")
     rows, columns = (length // step for length, step in zip(padded.shape, block, strict=True))
-    blocks = padded.reshape(rows, block[0], columns, block[1]).swapaxes(1, 2)
-    blocks = blocks.reshape(rows, columns, -1)
+    tiles = padded.reshape(rows, block[0], columns, block[1]).swapaxes(1, 2)
+    blocks = tiles.reshape(rows, columns, -1)
     farthest = np.nan_to_num(np.abs(blocks - neutral), nan=-1).argmax(axis=2, keepdims=True)
     return np.take_along_axis(blocks, farthest, axis=2)[..., 0]

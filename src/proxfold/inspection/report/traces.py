@@ -68,7 +68,7 @@ class Scale:
     neutral: float = 0
 
     @classmethod
-    def even(cls, name: str, low: float, high: float, colours: Sequence[str]) -> "Scale":
+    def even(cls, name: str, low: float, high: float, colours: Sequence[str]) -> Scale:
         """Return a scale with colours at equal steps."""
         values = np.linspace(low, high if high > low else low + 1, len(colours))
         return cls(name, list(zip(values.tolist(), colours, strict=True)))
@@ -99,7 +99,7 @@ class Grid:
         width, height = self.steps
         return _cells(y, self.y[0], height), _cells(x, self.x[0], width)
 
-    def cropped(self, x: Span, y: Span) -> "Grid":
+    def cropped(self, x: Span, y: Span) -> Grid:
         """Return the cells that reach into a rectangle."""
         (rows, columns), (width, height) = self.cells(x, y), self.steps
         values = self.values[rows, columns]

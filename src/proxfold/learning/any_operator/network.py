@@ -60,7 +60,7 @@ def unfold(
     tied: bool | None = None,
     block: int = 1,
     shots: int | None = None,
-) -> "Network":
+) -> Network:
     """Return a network that recovers x from y = Ax + noise, once it is fitted to examples.
 
     Args:
@@ -77,7 +77,7 @@ def unfold(
     return Network(operator, Design.parse(fields, "unfold"))
 
 
-def load(path: str | Path, operator: Any = None) -> "Network":
+def load(path: str | Path, operator: Any = None) -> Network:
     """Return a network that ``Network.save`` wrote. This needs no TensorFlow, and runs no code.
 
     Args:

@@ -2,13 +2,13 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from proxfold.core.ops import Ops
 
-Values: TypeAlias = Any
+type Values = Any
 """An array or a tensor, as suits the operations."""
 
 # No position is ever ruled out altogether. That bounds the condition number of the solves.

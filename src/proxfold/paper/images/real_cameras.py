@@ -105,7 +105,7 @@ def _by_every_method(measured: Measurements) -> Iterator[tuple[Row, Recovery]]:
 
 def _registered(image: np.ndarray, original: np.ndarray) -> np.ndarray:
     """Return where each scored pixel of the original lies in the image, by an affine map."""
-    pixels = np.array([_inner(axis) for axis in np.indices(original.shape)])
+    pixels = _inner(np.indices(original.shape))
     centred = pixels / original.shape[0] - 0.5
 
     def places(affine: np.ndarray) -> np.ndarray:
@@ -132,4 +132,4 @@ def _toned(
 
 
 def _inner(image: np.ndarray) -> np.ndarray:
-    return image[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+    return image[..., _MARGIN:-_MARGIN, _MARGIN:-_MARGIN]

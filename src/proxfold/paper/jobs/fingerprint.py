@@ -85,7 +85,7 @@ def read_record(path: Path) -> dict[str, Any]:
     """Return a job's record, which is empty if the job has not finished."""
     try:
         return dict(json.loads(path.read_bytes()))
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return {}
 
 

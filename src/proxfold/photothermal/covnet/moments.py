@@ -28,13 +28,13 @@ class ShotModes(NamedTuple):
     noise: float
     mean_noise: float
 
-    def lowest(self, count: int) -> "ShotModes":
+    def lowest(self, count: int) -> ShotModes:
         """Return exactly this many modes; any that are missing get a gain of zero."""
         missing = (0, max(count - len(self.gains), 0))
         modes = np.pad(self.modes[:, :count].astype(float), ((0, 0), missing))
         return self._replace(modes=modes, gains=np.pad(self.gains[:count].astype(float), missing))
 
-    def mirrored(self) -> "ShotModes":
+    def mirrored(self) -> ShotModes:
         """Return the data of the same plate, seen from its other end."""
         return self._replace(modes=self.modes * (-1) ** np.arange(len(self.gains)))
 

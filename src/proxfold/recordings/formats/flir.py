@@ -78,7 +78,7 @@ def is_radiometric(path: Path) -> bool:
     try:
         with Image.open(path, formats=["JPEG"]) as picture:
             return any(segment.startswith(b"FLIR\0") for _, segment in picture.applist)  # type: ignore[attr-defined]
-    except (Image.UnidentifiedImageError, Image.DecompressionBombError):
+    except Image.UnidentifiedImageError, Image.DecompressionBombError:
         return False
 
 
