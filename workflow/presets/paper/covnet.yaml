@@ -13,7 +13,7 @@ covnet:
     tuning:
       thresholds: { bista: [3, 30, 100, 300, 1000, 3000], nonneg_fista: [0.1, 0.3, 1, 3, 10] }
       validation_plates: 3
-    lbista: { steps: 500, batch: 8, learning_rate: 0.03 }
+    lbista: { steps: 500, batch: 8, learning_rate: 0.015 }
   decay_plates: 20
   decay_snr_db: [15, 25, 32, 40, 55]
   decay_diffusivity: [0.8, 0.9, 0.95, 1, 1.05, 1.1, 1.2]
