@@ -107,6 +107,13 @@ def tiny_workflow(new_workflow):
     return workflow
 
 
+@pytest.fixture(scope="session")
+def beyond_lbista(tiny_workflow):
+    """The results of four targets, from one run: each start of Snakemake takes seconds."""
+    tiny_workflow("covnet", "images", "light", "verdicts")
+    return tiny_workflow.folder / "results" / "quick"
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     # The longest tests go first, so that no core waits for one at the end.

@@ -23,21 +23,19 @@ def _config(preset, **images):
     return load_config(values, ROOT / "workflow" / "presets").images
 
 
-def test_the_target_makes_its_tables_and_figures(tiny_workflow):
-    tiny_workflow("images")
-    results = tiny_workflow.folder / "results" / "quick"
-    images = pd.read_csv(results / "tables" / "images.csv")
+def test_the_target_makes_its_tables_and_figures(beyond_lbista):
+    images = pd.read_csv(beyond_lbista / "tables" / "images.csv")
     assert set(zip(images.image, images.method, strict=True)) == {
         (i, m) for i in TEST for m in METHODS
     }
     assert images[images.method != "l1"].psnr_db.between(10, 60).all()
     assert images.published_psnr_db.isna().all()
-    tuning = pd.read_csv(results / "tables" / "image_tuning.csv")
+    tuning = pd.read_csv(beyond_lbista / "tables" / "image_tuning.csv")
     assert tuning[tuning.chosen].psnr_db.tolist() == [tuning.psnr_db.max()]
-    claims = pd.read_csv(results / "tables" / "claims_images.csv")
+    claims = pd.read_csv(beyond_lbista / "tables" / "claims_images.csv")
     assert set(claims[claims.source == "LEFISTA table"].verdict) == {"not testable"}
     for name in ("lefista_images.png", "lefista_curves.pdf"):
-        assert (results / "figures" / name).stat().st_size > 5000
+        assert (beyond_lbista / "figures" / name).stat().st_size > 5000
 
 
 def poster_scores(lefista_db=0.0, baselines_db=0.0):

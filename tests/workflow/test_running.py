@@ -113,7 +113,7 @@ def start_until_checkpoint(workflow, *arguments):
 
 def test_training_outlives_interruptions_and_is_done_once(new_workflow):
     workflow = new_workflow()
-    workflow.edit({"gaussian": {"fast": {"steps": 1500}}})
+    workflow.edit({"gaussian": {"fast": {"steps": 800}}})
     model = workflow.folder / MODEL
     log = workflow.folder / "results/quick/logs/train_gaussian/4-lbista_tied.log"
     for stop in (signal.SIGINT, signal.SIGKILL):
@@ -135,12 +135,12 @@ def test_training_outlives_interruptions_and_is_done_once(new_workflow):
     process = start_until_checkpoint(workflow, MODEL, "--force")
     workflow.edit({"gaussian": {"fast": {"steps": 2}}})
     assert process.wait() == 0
-    assert "step 50 of 1500" in log.read_text()
+    assert "step 50 of 800" in log.read_text()
     assert model.read_bytes() == resumed
 
     workflow(MODEL)
     assert model.read_bytes() != resumed
-    workflow.edit({"gaussian": {"fast": {"steps": 1500}}})
+    workflow.edit({"gaussian": {"fast": {"steps": 800}}})
     assert "trained before" in said(workflow(MODEL))
     assert model.read_bytes() == resumed
 

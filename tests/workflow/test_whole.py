@@ -127,7 +127,7 @@ def test_no_log_is_empty_and_a_training_logs_its_progress(made):
 def test_a_forced_job_renews_the_tables_that_rest_on_it(made, tiny_workflow):
     times = made / "tables" / "times.csv"
     before = times.stat().st_mtime_ns
-    tiny_workflow("--forcerun", "time_gaussian")
+    tiny_workflow(times.relative_to(tiny_workflow.folder), "--forcerun", "time_gaussian")
     assert times.stat().st_mtime_ns > before
     joined = table(made, "times").query("problem == 'gaussian'")["seconds"]
     assert joined.tolist() == table(made, "times_gaussian")["seconds"].tolist()
