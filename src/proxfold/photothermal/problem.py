@@ -136,9 +136,8 @@ class Sampler:
         pattern = np.zeros(columns, bool)
         while not pattern.any():
             first_free = 0
-            for start in np.flatnonzero(
-                rng.random(columns - width + 1) < scene.defect_pnz
-            ).tolist():
+            starts = np.flatnonzero(rng.random(columns - width + 1) < scene.defect_pnz)
+            for start in starts.tolist():
                 if start >= first_free:
                     pattern[start : start + width] = True
                     first_free = start + width // 2 + 1 if scene.thinned else 0

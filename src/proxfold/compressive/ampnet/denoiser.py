@@ -14,7 +14,6 @@ import numpy as np
 from proxfold.base.errors import InputError
 from proxfold.compressive.ampnet.layers import (
     Convolution,
-    Ops,
     Residual,
     Values,
     Weight,
@@ -25,6 +24,7 @@ from proxfold.compressive.ampnet.layers import (
 )
 from proxfold.compressive.ampnet.spectral import CELL, Denoised, SpectralShrinkage
 from proxfold.compressive.schedules import DenoiserTraining
+from proxfold.core.ops import Ops
 from proxfold.learning.model_file import ModelFile
 
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-type Ops = Any
-"""``keras.ops`` to train the denoiser, or ``numpy_ops.NUMPY`` to apply it."""
+from proxfold.core.ops import Ops
+
 type Values = Any
 """An array or a tensor, as suits the operations."""
 

@@ -6,7 +6,6 @@ import numpy as np
 
 from proxfold.compressive.ampnet.layers import (
     Convolution,
-    Ops,
     Residual,
     Values,
     Weight,
@@ -15,6 +14,7 @@ from proxfold.compressive.ampnet.layers import (
     fold,
     unfold,
 )
+from proxfold.core.ops import Ops
 
 CELL = 8
 """The stride of the spectral windows, which are two cells wide, and of the coarsest features."""

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from proxfold.compressive.ampnet.layers import Ops
 from proxfold.compressive.ampnet.numpy_ops import NUMPY
 from proxfold.compressive.ampnet.spectral import CELL, Denoised
+from proxfold.core.ops import Ops
 
 TILE = 640
 HALO = 24
